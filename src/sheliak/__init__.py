@@ -1,0 +1,1 @@
+"""Sheliak: a modular gameplay framework."""

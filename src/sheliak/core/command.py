@@ -1,0 +1,100 @@
+"""One player's input for one tick. Humans, bots and agents all send this."""
+
+from math import isfinite
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from .errors import SheliakError
+from .vectors import Triple
+
+MAX_PITCH = 89.0
+MAX_INPUTS = 32
+_MOVE_STEPS = 127
+_STEPS_PER_DEGREE = 1000
+
+
+class CommandError(SheliakError, ValueError):
+    """A command holds something that no input could give."""
+
+
+class Request(msgspec.Struct, frozen=True):
+    """Something asked of the match that must arrive, such as a choice of character."""
+
+    name: str
+    values: dict[str, str | int | float | bool] = {}
+
+    def __post_init__(self) -> None:
+        for name, value in self.values.items():
+            if isinstance(value, float) and not isfinite(value):
+                raise CommandError(f"{name} in the request {self.name!r} must be finite")
+
+
+class Command(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Values are clamped and quantised here, so a command means the same after any journey."""
+
+    move: tuple[float, float] = (0.0, 0.0)
+    """Right and forward of the view, each from -1 to 1."""
+    yaw: float | None = None
+    """The absolute view angle; None keeps the last one."""
+    pitch: float | None = None
+    camera: Triple | None = None
+    """Where the player looks from, so that shots land under the crosshair; None is the eye."""
+    held: tuple[str, ...] = ()
+    """Input tags that are down. A change from the last command is a press or a release."""
+    pressed: tuple[str, ...] = ()
+    """Presses since the last command, which count even if already released."""
+    released: tuple[str, ...] = ()
+    view_tick: int = 0
+    """The tick that the player was looking at."""
+    sequence: int = 0
+    """Numbers a predicting client's commands; frames acknowledge it."""
+    requests: tuple[Request, ...] = ()
+
+    def __post_init__(self) -> None:
+        yaw, pitch, camera = self.yaw, self.pitch, self.camera
+        try:
+            x, y = self.move
+            total = x + y + (yaw or 0.0) + (pitch or 0.0)
+            if camera is not None:
+                camera_x, camera_y, camera_z = camera
+                total += camera_x + camera_y + camera_z
+            finite = isfinite(total)
+        except (TypeError, ValueError, OverflowError):
+            finite = False
+        if not finite:
+            raise CommandError(
+                "a command needs finite numbers: two for move, three for camera, one for each "
+                f"angle; got move={self.move!r}, yaw={yaw!r}, pitch={pitch!r}, camera={camera!r}"
+            )
+        x = -1.0 if x < -1.0 else 1.0 if x > 1.0 else round(x * _MOVE_STEPS) / _MOVE_STEPS
+        y = -1.0 if y < -1.0 else 1.0 if y > 1.0 else round(y * _MOVE_STEPS) / _MOVE_STEPS
+        force_setattr(self, "move", (x, y))
+        if yaw is not None:
+            steps = round(yaw % 360.0 * _STEPS_PER_DEGREE) % (360 * _STEPS_PER_DEGREE)
+            force_setattr(self, "yaw", steps / _STEPS_PER_DEGREE)
+        if pitch is not None:
+            pitch = -MAX_PITCH if pitch < -MAX_PITCH else min(pitch, MAX_PITCH)
+            force_setattr(self, "pitch", round(pitch * _STEPS_PER_DEGREE) / _STEPS_PER_DEGREE)
+        if camera is not None:
+            force_setattr(self, "camera", (float(camera_x), float(camera_y), float(camera_z)))
+        if self.held:
+            self._check_inputs("held")
+        if self.pressed or self.released:
+            self._check_inputs("pressed")
+            self._check_inputs("released")
+        if len(self.requests) > MAX_INPUTS:
+            raise CommandError(f"a command holds at most {MAX_INPUTS} requests")
+
+    def _check_inputs(self, field: str) -> None:
+        tags = getattr(self, field)
+        if type(tags) is not tuple:
+            # A set's order depends on the hash seed, and order decides what activates first.
+            ordered = sorted(tags) if isinstance(tags, set | frozenset) else tags
+            tags = (tags,) if isinstance(tags, str) else tuple(ordered)
+            force_setattr(self, field, tags)
+        if len(tags) > MAX_INPUTS:
+            raise CommandError(f"a command holds at most {MAX_INPUTS} {field} inputs")
+        for tag in tags:
+            if not isinstance(tag, str):
+                raise CommandError(f"{field} holds input tags such as 'Input.Jump', not {tag!r}")

@@ -1,0 +1,157 @@
+"""Coroutines on a match's clock. A sleeping one costs nothing; cancelling runs its `finally`."""
+
+import logging
+from collections.abc import Callable, Coroutine, Generator
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from .handles import Closable, HandleGroup
+
+log = logging.getLogger("sheliak.tasks")
+
+_T = TypeVar("_T")
+
+
+class Wait(Generic[_T]):
+    """Something to `await`.
+
+    `subscribe(resume)` arranges for `resume(value)` to be called, at once if it likes, and returns
+    what cancels the arrangement. That is closed however the wait ends.
+    """
+
+    __slots__ = ("subscribe",)
+
+    def __init__(self, subscribe: Callable[[Callable[[_T], None]], Closable | None]) -> None:
+        self.subscribe = subscribe
+
+    def __await__(self) -> Generator["Wait[_T]", _T, _T]:
+        return (yield self)
+
+
+def first_of(*waits: Wait[Any]) -> Wait[tuple[int, Any]]:
+    """Wait for whichever ends first, and give its index and value."""
+
+    def subscribe(resume: Callable[[tuple[int, Any]], None]) -> Closable:
+        group = HandleGroup()
+        over = False
+
+        def finish(index: int, value: Any) -> None:
+            nonlocal over
+            if not over:
+                over = True
+                resume((index, value))
+
+        for index, wait in enumerate(waits):
+            if not over and (subscription := wait.subscribe(partial(finish, index))) is not None:
+                group.add(subscription)
+        return group
+
+    return Wait(subscribe)
+
+
+def forever() -> Wait[None]:
+    """Wait until cancelled."""
+    return Wait(lambda _resume: None)
+
+
+class Task:
+    """Drives one coroutine. An exception ends it, and is logged with the task's name.
+
+    `on_done(task)` is called once, after the coroutine's own clean-up, however it ended.
+    """
+
+    __slots__ = (
+        "_coroutine",
+        "_on_done",
+        "_ready",
+        "_running",
+        "_subscription",
+        "_turn",
+        "_value",
+        "cancelled",
+        "closed",
+        "error",
+        "name",
+        "result",
+    )
+
+    def __init__(
+        self,
+        coroutine: Coroutine[Any, Any, Any],
+        name: str = "",
+        on_done: Callable[["Task"], object] | None = None,
+    ) -> None:
+        self.name = name or getattr(coroutine, "__qualname__", "a task")
+        self.closed = False
+        self.cancelled = False
+        self.error: Exception | None = None
+        self.result: Any = None
+        self._coroutine = coroutine
+        self._on_done = on_done
+        self._subscription: Closable | None = None
+        self._running = False
+        self._ready = False
+        self._turn = 0
+        self._value: Any = None
+
+    def start(self) -> "Task":
+        """Run up to the first wait."""
+        self._resume(0, None)
+        return self
+
+    def close(self) -> None:
+        """Cancel. A task that is running right now stops at its next `await`."""
+        if self.closed or self.cancelled:
+            return
+        self.cancelled = True
+        if not self._running:
+            self._finish()
+
+    def _resume(self, turn: int, value: Any) -> None:
+        if turn != self._turn or self.closed:
+            return
+        self._turn += 1
+        self._value, self._ready = value, True
+        if self._running:
+            return
+        self._running = True
+        try:
+            while self._ready and not self.cancelled:
+                self._ready = False
+                self._unsubscribe()
+                wait = self._coroutine.send(self._value)
+                if self.cancelled:
+                    break
+                if type(wait) is not Wait:
+                    raise TypeError(f"only Sheliak's waits can be awaited here, not {wait!r}")
+                self._subscription = wait.subscribe(partial(self._resume, self._turn))
+            if not self.cancelled:
+                return
+        except StopIteration as stop:
+            self.result = stop.value
+        except Exception as error:
+            self._fail(error)
+        finally:
+            self._running = False
+        self._finish()
+
+    def _unsubscribe(self) -> None:
+        subscription, self._subscription = self._subscription, None
+        if subscription is not None:
+            subscription.close()
+
+    def _fail(self, error: Exception) -> None:
+        self.error = error
+        log.error("%s failed: %s: %s", self.name, type(error).__name__, error, exc_info=error)
+
+    def _finish(self) -> None:
+        self.closed = True
+        self._value = None
+        self._unsubscribe()
+        try:
+            self._coroutine.close()
+        except Exception as error:
+            self._fail(error)
+        on_done, self._on_done = self._on_done, None
+        if on_done is not None:
+            on_done(self)
