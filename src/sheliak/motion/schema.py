@@ -1,0 +1,7 @@
+"""The classes of this package that data can name."""
+
+from .montage import Montage, MontageEvent
+from .montages import Montages
+from .sockets import BodySockets
+
+CLASSES = (Montage, MontageEvent, Montages, BodySockets)
