@@ -1,0 +1,48 @@
+"""The classes of trees and senses that data may name."""
+
+from .senses import Senses, StimuliSource
+from .trees import (
+    BlackboardSchema,
+    Brain,
+    Condition,
+    Cooldown,
+    Inverter,
+    Node,
+    Parallel,
+    RandomSelector,
+    Repeat,
+    Selector,
+    Sequence,
+    Service,
+    SetKey,
+    Subtree,
+    Succeed,
+    TimeLimit,
+    Tree,
+    TreeTask,
+    Wait,
+)
+
+CLASSES = (
+    BlackboardSchema,
+    Brain,
+    Condition,
+    Cooldown,
+    Inverter,
+    Node,
+    Parallel,
+    RandomSelector,
+    Repeat,
+    Selector,
+    Senses,
+    Sequence,
+    Service,
+    SetKey,
+    StimuliSource,
+    Subtree,
+    Succeed,
+    TimeLimit,
+    Tree,
+    TreeTask,
+    Wait,
+)

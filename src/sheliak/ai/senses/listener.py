@@ -1,0 +1,158 @@
+"""An agent's senses, and its memory of what they found."""
+
+import logging
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.core import Actor, Component, SheliakError, Signal
+
+from ..pacing import Stagger
+from .perception import Perception
+from .targets import Affiliation, Sense, Stimulus, Target
+
+log = logging.getLogger("sheliak.ai")
+
+Amount = Annotated[float, Field(ge=0, le=1e6)]
+# Sums of seconds are inexact.
+_SLACK = 1e-9
+
+
+class Senses(Component):
+    """Senses from `body`, so it may sit on a controller and outlast its pawns."""
+
+    authority_only = True
+
+    sight_radius: Amount = 40.0
+    """Sight begins within this distance. Zero is blind."""
+    lose_sight_radius: Amount = 45.0
+    """Sight goes on up to this distance, or `sight_radius` if that is more."""
+    half_angle: Annotated[float, Field(ge=0, le=180)] = 70.0
+    eye_height: Annotated[float, Field(ge=-100, le=100)] = 1.6
+    eye_socket: str = ""
+    """A socket to look from and along, if the body has `Sockets`."""
+    hearing_range: Amount = 20.0
+    """How far away a noise of loudness 1 is heard. Zero is deaf."""
+    sight_max_age: Amount = 5.0
+    hearing_max_age: Amount = 3.0
+    damage_max_age: Amount = 5.0
+    affiliations: tuple[Affiliation, ...] = ("enemy",)
+    """Whom it notices. An actor with no team is neutral to all."""
+    dominant_sense: Sense = "sight"
+    """While this sense notices a target, it gives the position. Otherwise the latest does."""
+    all_knowing: bool = False
+    """Sees every source that it cares about, at any distance and through walls."""
+
+    def on_attach(self) -> None:
+        self.targets: tuple[Target, ...] = ()
+        """All that it knows of, in the order of discovery."""
+        self.updated: Signal[Senses] = Signal()
+        """Emits after each sensing."""
+        self.changed: Signal[Target] = Signal()
+        """Emits a target that was discovered, came into sight, left it, or was forgotten."""
+        self._body = None if self.actor.kind == "controller" else self.actor
+        self._known: dict[Actor, Target] = {}
+        self._reports: list[tuple[Actor, Sense, Stimulus]] = []
+        phase = Stagger.of(self.scene).claim(self.actor, self.handles)
+        self.handles.add(Perception.of(self.scene)._add_listener(self, phase))
+
+    def on_detach(self) -> None:
+        self.updated.clear()
+        self.changed.clear()
+        self.body = None
+
+    @property
+    def body(self) -> Actor | None:
+        """The actor that it senses from. A change of body forgets everything."""
+        return self._body
+
+    @body.setter
+    def body(self, body: Actor | None) -> None:
+        if body is not None and not isinstance(body, Actor):
+            raise SheliakError(f"the body of {self} is an actor or None, not {body!r}")
+        if body is not self._body:
+            self._body = body
+            self.forget()
+
+    def target(self, actor: Actor | None) -> Target | None:
+        """What it knows of this actor, if anything."""
+        return None if actor is None else self._known.get(actor)
+
+    def forget(self, actor: Actor | None = None) -> None:
+        """Forget one actor, or all, with any noise or damage that it has yet to take in."""
+        if self._reports:
+            self._reports = [r for r in self._reports if actor is not None and r[0] is not actor]
+        lost = [target for target in self.targets if actor is None or target.actor is actor]
+        for target in lost:
+            self._drop(target)
+        self._announce(lost)
+
+    def _sense(self, seen: list[Actor], now: float) -> None:
+        """Take in what is in sight and what was reported since the last time."""
+        known = self._known
+        changes: list[Target] = []
+        reports = self._reports
+        if reports:
+            self._reports = []
+            for actor, sense, stimulus in reports:
+                target = known.get(actor) or self._discover(actor, sense, stimulus, changes)
+                target.stimuli[sense] = stimulus
+                target.sense, target.position, target.time = sense, *stimulus[:2]
+        for actor in seen:
+            stimulus = _new(Stimulus, (actor.position, now, 1.0, ""))
+            target = known.get(actor) or self._discover(actor, "sight", stimulus, changes)
+            target.stimuli["sight"] = stimulus
+            target.sense, target.position, target.time = "sight", actor.position, now
+            if not target.visible:
+                target.visible, target.visible_since = True, now
+                changes.append(target)
+        for actor, sense, stimulus in reports:
+            if sense == self.dominant_sense:
+                known[actor].sense, known[actor].position = sense, stimulus.position
+        for target in self.targets:
+            if target.visible and target.actor not in seen:
+                target.visible, target.visible_since = False, None
+                changes.append(target)
+            if (not target.visible or len(target.stimuli) > 1) and self._expire(target, now):
+                changes.append(target)
+        if changes:
+            self._announce(list(dict.fromkeys(changes)))
+        self.updated.emit(self)
+
+    def _discover(
+        self, actor: Actor, sense: Sense, stimulus: Stimulus, changes: list[Target]
+    ) -> Target:
+        target = self._known[actor] = Target(actor, sense, stimulus)
+        self.targets += (target,)
+        changes.append(target)
+        return target
+
+    def _expire(self, target: Target, now: float) -> bool:
+        """Drop old stimuli, and say whether that was the last of them."""
+        stimuli = target.stimuli
+        for sense, stimulus in tuple(stimuli.items()):
+            if now - stimulus.time > getattr(self, _MAX_AGE[sense]) + _SLACK:
+                del stimuli[sense]
+        if not stimuli:
+            self._drop(target)
+            return True
+        if target.sense not in stimuli:
+            target.sense = max(stimuli, key=lambda sense: stimuli[sense].time)
+            target.position = stimuli[target.sense].position
+        return False
+
+    def _drop(self, target: Target) -> None:
+        del self._known[target.actor]
+        self.targets = tuple(self._known.values())
+        target.known = target.visible = False
+        target.visible_since = None
+
+    def _announce(self, targets: list[Target]) -> None:
+        for target in targets:
+            log.debug("%s: %s", self.actor, target)
+            self.changed.emit(target)
+
+
+_MAX_AGE = {"sight": "sight_max_age", "hearing": "hearing_max_age", "damage": "damage_max_age"}
+# Half the cost of the generated constructor.
+_new = tuple.__new__

@@ -1,0 +1,296 @@
+"""Runs a tree for one agent. This is the only place where nodes are entered and left."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from random import Random
+from typing import Any, NamedTuple
+
+from sheliak.core import Clock, SheliakError, Signal, Timer
+
+from ..pacing import think_period
+from .agent import Agent
+from .blackboard import Blackboard
+from .node import Condition, Step
+from .plan import Plan
+from .tree import Tree, missing_keys
+from .visit import Visit
+
+log = logging.getLogger("sheliak.ai")
+
+# Sums of seconds are inexact.
+_SLACK = 1e-9
+
+
+class BranchChange(NamedTuple):
+    path: tuple[str, ...]
+    reason: str
+
+
+class TreeRunner:
+    """Starts at its first think, and runs as the clock advances until it is closed.
+
+    It thinks only when there is cause: a watched key has changed, a service is due, or a branch
+    waits to start again. `phase` picks which ticks those thinks fall on; by default, at random.
+    `think_clock` is for a game loop that wants thinks at another point in its tick than timers.
+    """
+
+    __slots__ = (
+        "_busy",
+        "_cooling",
+        "_jobs",
+        "_listener",
+        "_period",
+        "_phase",
+        "_reason",
+        "_stale",
+        "_think_clock",
+        "_timer",
+        "_visits",
+        "_watched",
+        "active_path",
+        "agent",
+        "blackboard",
+        "branch_changed",
+        "closed",
+        "tree",
+    )
+
+    def __init__(
+        self,
+        tree: Tree,
+        actor: Any,
+        clock: Clock,
+        random: Random | None = None,
+        *,
+        blackboard: Blackboard | None = None,
+        phase: int | None = None,
+        think_clock: Clock | None = None,
+    ) -> None:
+        plan, self._watched = tree._compiled
+        if blackboard is None:
+            blackboard = Blackboard(tree.blackboard)
+        elif blackboard.schema is not tree.blackboard:
+            if cause := next(missing_keys(tree, blackboard.schema), ""):
+                raise SheliakError(cause)
+            self._watched = plan.watched_keys(blackboard.schema)
+        self.tree = tree
+        self.blackboard = blackboard
+        self.agent = Agent(actor, blackboard, clock, random or Random(0))
+        self.active_path: tuple[str, ...] = ()
+        """The names of the running nodes, from the root down, without background branches."""
+        self.branch_changed: Signal[BranchChange] = Signal()
+        self.closed = False
+        self._think_clock = think_clock or clock
+        self._period = think_period(clock.tick_rate)
+        self._phase = self.agent.random.randrange(self._period) if phase is None else phase
+        self._timer: Timer | None = None
+        self._cooling: dict[Plan, int] | None = None
+        self._jobs: list[Callable[[], object]] = []
+        self._busy = self._stale = False
+        self._reason = ""
+        self._visits = [Visit(self, plan, None)]
+        self._visits[0].pause()
+        self._listener = blackboard.changed.connect(self._on_key_changed)
+        self._think_by(0.0)
+
+    def close(self) -> None:
+        """Abort whatever runs. From inside one of its own tasks, that task first reaches a wait."""
+        if not self.closed:
+            self.closed = True
+            self._listener.close()
+            if self._timer is not None:
+                self._timer.close()
+            self._run(self._stop)
+
+    # Everything that moves the tree is a job, and jobs never nest.
+
+    def _run(self, job: Callable[[], object]) -> None:
+        jobs = self._jobs
+        jobs.append(job)
+        if self._busy:
+            return
+        self._busy = True
+        try:
+            while jobs:
+                jobs.pop(0)()
+                if not jobs and self._reason:
+                    self._announce()
+        finally:
+            self._busy = False
+        if not self.closed:
+            self._plan_next_think()
+
+    def _finish(self, visit: Visit, succeeded: bool, how: str) -> None:
+        """End a node that was asleep."""
+
+        def job() -> None:
+            if visit.active:
+                self._reason = f"{visit.plan.name} {how}"
+                self._drive(visit, succeeded, recheck=True)
+
+        self._run(job)
+
+    def _start_beside(self, visit: Visit, background: Plan) -> None:
+        def job() -> None:
+            if visit.active:
+                visit.beside = beside = self._enter(background, visit)
+                self._drive(beside, background.node._begin(beside))
+
+        self._run(job)
+
+    def _stop(self) -> None:
+        self._reason = "stopped"
+        self._leave(self._visits[0])
+
+    def _think(self) -> None:
+        visits = tuple(self._visits)
+        for visit in visits:
+            if visit.due is not None:
+                self._serve(visit, visit.due)
+        stale, self._stale = self._stale, False
+        for visit in visits:
+            if not (visit.active and (stale or visit.plan.polled)):
+                continue
+            if (step := visit.abort_step()) is not None:
+                self._leave_children(visit)
+                self._drive(visit, step)
+        for visit in visits:
+            if visit.paused and visit.active:
+                visit.paused = False
+                self._reason = self._reason or "started"
+                self._drive(visit, visit.plan.node._begin(visit))
+
+    def _drive(self, visit: Visit, step: Step, *, recheck: bool = False) -> None:
+        """Do as a node asks, and then as the next one does, until one sleeps."""
+        while step is not None and not self.closed:
+            if isinstance(step, bool):
+                parent = visit.parent
+                assert parent is not None, "the root's holder never ends"
+                self._leave(visit)
+                visit, step = parent, parent.plan.node._resume(parent, step)
+            elif recheck and self._stale:
+                # Between thinks, do not start a task in a branch that is about to be aborted.
+                recheck = False
+                visit, step = self._abort_above(visit) or (visit, step)
+            elif step.conditions and not self._holds(step.conditions):
+                step = visit.plan.node._resume(visit, False)
+            else:
+                recheck = False
+                visit.child = child = self._enter(step, visit)
+                visit, step = child, None if self.closed else step.node._begin(child)
+
+    def _abort_above(self, visit: Visit) -> tuple[Visit, Step] | None:
+        if visit.parent is not None and (higher := self._abort_above(visit.parent)):
+            return higher
+        if (step := visit.abort_step()) is None:
+            return None
+        self._leave_children(visit)
+        return visit, step
+
+    def _enter(self, plan: Plan, parent: Visit) -> Visit:
+        visit = Visit(self, plan, parent)
+        self._visits.append(visit)
+        if plan.services:
+            visit.due = [self.agent.clock.now] * len(plan.services)
+            self._serve(visit, visit.due)
+        return visit
+
+    def _leave(self, visit: Visit) -> None:
+        self._leave_children(visit)
+        visit.active = False
+        self._visits.remove(visit)
+        if visit.parent is not None and visit.parent.child is visit:
+            visit.parent.child = None
+        work, visit.work = visit.work, None
+        if work is not None:
+            work.close()
+
+    def _leave_children(self, visit: Visit) -> None:
+        if visit.child is not None:
+            self._leave(visit.child)
+        if visit.beside is not None:
+            beside, visit.beside = visit.beside, None
+            self._leave(beside)
+
+    def _announce(self) -> None:
+        reason, self._reason = self._reason, ""
+        path: tuple[str, ...] = ()
+        visit = self._visits[0] if self._visits else None
+        while visit is not None:
+            path, visit = visit.plan.path, visit.child
+        if path != self.active_path:
+            self.active_path = path
+            log.debug("%s: %s (%s)", self.agent.actor, " > ".join(path) or "idle", reason)
+            try:
+                self.branch_changed.emit(BranchChange(path, reason))
+            except Exception:
+                log.exception("a listener to the tree of %s failed", self.agent.actor)
+
+    # Conditions, services and cooldowns.
+
+    def _holds(self, conditions: tuple[Condition, ...]) -> bool:
+        for condition in conditions:
+            try:
+                if not condition.check(self.agent):
+                    return False
+            except Exception:
+                name = type(condition).__name__
+                log.exception("the condition %s of %s failed", name, self.agent.actor)
+                return False
+        return True
+
+    def _serve(self, visit: Visit, due: list[float]) -> None:
+        agent = self.agent
+        now = agent.clock.now
+        for index, service in enumerate(visit.plan.services):
+            if due[index] > now + _SLACK or self.closed:
+                continue
+            # From the exact time, so it never drifts; never behind, so it owes no burst.
+            due[index] = max(due[index] + agent.vary(service.interval, service.deviation), now)
+            try:
+                service.run(agent)
+            except Exception:
+                log.exception("the service %s of %s failed", type(service).__name__, agent.actor)
+
+    def _can_start(self, plan: Plan) -> bool:
+        return not self._is_cooling(plan) and self._holds(plan.conditions)
+
+    def _is_cooling(self, plan: Plan) -> bool:
+        return self._cooling is not None and self._cooling.get(plan, 0) > self.agent.clock.tick
+
+    def _cool(self, plan: Plan, seconds: float) -> None:
+        if self._cooling is None:
+            self._cooling = {}
+        self._cooling[plan] = self.agent.clock.tick_at(self.agent.clock.now + seconds)
+
+    # When to think.
+
+    def _on_key_changed(self, key: str) -> None:
+        if not self._stale and key in self._watched:
+            self._stale = True
+            if not self._busy:
+                self._think_by(0.0)
+
+    def _plan_next_think(self) -> None:
+        time = 0.0 if self._stale else inf
+        for visit in self._visits:
+            if visit.paused or visit.plan.polled:
+                time = 0.0
+                break
+            if visit.due is not None:
+                time = min(time, *visit.due)
+        if time != inf:
+            self._think_by(time)
+
+    def _think_by(self, time: float) -> None:
+        """Think on this agent's first tick that is still to come and not before `time`."""
+        clock, timer = self._think_clock, self._timer
+        tick = max(clock.tick + 1, clock.tick_at(time))
+        time = (tick + (self._phase - tick) % self._period) / clock.tick_rate
+        if timer is not None and not timer.closed:
+            if timer.time <= time:
+                return
+            timer.close()
+        self._timer = clock.call_at(time, partial(self._run, self._think))
