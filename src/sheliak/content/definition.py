@@ -1,8 +1,30 @@
 """The base of everything that can be written as data."""
 
-from typing import ClassVar
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationInfo
+from pydantic_core import CoreSchema, core_schema
+
+from sheliak.core import did_you_mean
+
+from .context import Context
+
+_T = TypeVar("_T")
+_SCALARS = ("int", "float", "bool", "str")
+# Not `keys_schema`: TOML's keys are always text, even in a table from numbers to values.
+_INNER_SCHEMAS = (
+    "schema",
+    "items_schema",
+    "values_schema",
+    "choices",
+    "fields",
+    "steps",
+    "arguments_schema",
+    "lax_schema",
+    "python_schema",
+)
 
 
 class Definition(BaseModel):
@@ -25,3 +47,65 @@ class Definition(BaseModel):
 
     id: str = ""
     """`feature:type/name`, set by the loader. Python definitions may set their own."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        if handler.field_name is not None:
+            # Which class a field holds is known only from its value. This also spares building
+            # the schemas of classes that no data uses.
+            return core_schema.with_info_plain_validator_function(
+                partial(_validate_field, cls), json_schema_input_schema=core_schema.any_schema()
+            )
+        schema = handler(source)
+        _make_strict(schema, cls, handler, [])
+        return schema
+
+
+def subclasses(cls: type[_T]) -> Iterator[type[_T]]:
+    """`cls` and all its descendants, the latest defined first."""
+    for child in reversed(cls.__subclasses__()):
+        yield from subclasses(child)
+    yield cls
+
+
+def subclass_named(name: object, base: type[_T]) -> type[_T]:
+    """For data validated with no loader, where any imported class will do."""
+    for candidate in subclasses(base):
+        if candidate.__name__ == name:
+            return candidate
+    hint = did_you_mean(str(name), (candidate.__name__ for candidate in subclasses(base)))
+    raise ValueError(f"no {base.__name__} is named {name!r}{hint}")
+
+
+def _validate_field(cls: type[Definition], value: Any, info: ValidationInfo) -> Any:
+    if isinstance(value, cls):
+        return value
+    if isinstance(info.context, Context):
+        return info.context.definition(cls, value)
+    if isinstance(value, str) and cls.asset_type:
+        raise ValueError(f"the id {value!r} can be used only in a feature; give a {cls.__name__}")
+    if isinstance(value, dict) and "type" in value and "type" not in cls.model_fields:
+        value = dict(value)
+        cls = subclass_named(value.pop("type"), cls)
+    return cls.model_validate(value, context=info.context)
+
+
+def _make_strict(schema: Any, owner: type, handler: GetCoreSchemaHandler, seen: list[str]) -> None:
+    """Refuse `true` and "5" as numbers. Pydantic's own strict mode refuses lists as tuples too."""
+    if isinstance(schema, list | tuple):
+        for part in schema:
+            _make_strict(part, owner, handler, seen)
+        return
+    if not isinstance(schema, dict):
+        return
+    kind = schema.get("type")
+    if not isinstance(kind, str):
+        _make_strict(list(schema.values()), owner, handler, seen)
+    elif kind in _SCALARS:
+        schema.setdefault("strict", True)
+    elif kind == "definition-ref":
+        if schema["schema_ref"] not in seen:
+            seen.append(schema["schema_ref"])
+            _make_strict(handler.resolve_ref_schema(schema), owner, handler, seen)
+    elif kind != "model" or schema["cls"] is owner:
+        _make_strict([schema.get(key) for key in _INNER_SCHEMAS], owner, handler, seen)
