@@ -1,0 +1,38 @@
+"""The HUD and menus as data: trees of widgets, bound to a model by dotted paths.
+
+Widgets only describe. The client's `Screen` reads the model through them once a frame and draws
+what changed. Lengths are in a virtual 1280 × 720 space, x to the right and y down, scaled to fit
+the window; anchors keep widgets at the edges of a window of any shape.
+"""
+
+from .bindings import Colour, Condition, Number, Template
+from .expressions import BindingError
+from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
+from .scope import Model, Scope
+from .widgets import Button, Fade, Image, Label, List, Markers, Modal, Panel, Widget
+
+__all__ = [
+    "Bar",
+    "BindingError",
+    "Button",
+    "Colour",
+    "Condition",
+    "Crosshair",
+    "DamageDirection",
+    "Fade",
+    "HitMarker",
+    "Image",
+    "Label",
+    "List",
+    "Markers",
+    "Modal",
+    "Model",
+    "Number",
+    "Panel",
+    "Ring",
+    "Scope",
+    "Shape",
+    "Template",
+    "Vignette",
+    "Widget",
+]

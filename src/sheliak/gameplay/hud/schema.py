@@ -1,0 +1,22 @@
+"""The HUD's data classes, for the loader."""
+
+from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
+from .widgets import Button, Image, Label, List, Markers, Modal, Panel, Widget
+
+CLASSES = (
+    Widget,
+    Panel,
+    Button,
+    Modal,
+    Label,
+    Image,
+    List,
+    Markers,
+    Bar,
+    Ring,
+    Shape,
+    Crosshair,
+    HitMarker,
+    DamageDirection,
+    Vignette,
+)
