@@ -1,0 +1,1 @@
+"""Compiled functions on the arrays that `layout` describes. Nothing here is public."""
