@@ -1,7 +1,61 @@
-"""Montages and sockets."""
+"""How bodies move: montages and sockets in a match, skeletons and animation in a window.
 
+A match poses no skeleton. `Montages` times events on the clock, and `BodySockets` turns offsets
+with the actor. A window gives each character an `Animator` and updates it once a frame: it mixes
+the `Rig`'s clips, plants the feet and puts the hands on the weapon.
+
+Units are metres, seconds and degrees. A model faces +Y with Z up and its origin between its feet.
+Quaternions are (w, x, y, z), and matrices are for row vectors: `point @ matrix`.
+"""
+
+from typing import TYPE_CHECKING
+
+from ..core.lazy import lazy_exports
 from .montage import Montage, MontageEvent
 from .montages import Montages
 from .sockets import BodySockets
 
-__all__ = ["BodySockets", "Montage", "MontageEvent", "Montages"]
+if TYPE_CHECKING:
+    from .animator import AnimationInput, Animator
+    from .clip import Clip
+    from .ik import two_bone_ik
+    from .ragdoll import RagdollBone
+    from .rig import ColouredMesh, PropModel, Rig, SkinnedMesh, Socket
+    from .skeleton import Pose, Skeleton
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "AnimationInput": ".animator",
+        "Animator": ".animator",
+        "Clip": ".clip",
+        "ColouredMesh": ".rig",
+        "Pose": ".skeleton",
+        "PropModel": ".rig",
+        "RagdollBone": ".ragdoll",
+        "Rig": ".rig",
+        "Skeleton": ".skeleton",
+        "SkinnedMesh": ".rig",
+        "Socket": ".rig",
+        "two_bone_ik": ".ik",
+    },
+)
+
+__all__ = [
+    "AnimationInput",
+    "Animator",
+    "BodySockets",
+    "Clip",
+    "ColouredMesh",
+    "Montage",
+    "MontageEvent",
+    "Montages",
+    "Pose",
+    "PropModel",
+    "RagdollBone",
+    "Rig",
+    "Skeleton",
+    "SkinnedMesh",
+    "Socket",
+    "two_bone_ik",
+]

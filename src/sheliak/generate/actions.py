@@ -1,0 +1,168 @@
+"""The clips that montages play."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..motion.clip import Clip
+from ..motion.rig import SkinnedMesh
+from ..motion.skeleton import Pose, Skeleton
+from .keyframes import Tracks, bake
+
+_ARMED: Tracks = {
+    "aim": 1,
+    "left_grip": 1,
+    "right_grip": 1,
+    "upper_arm": (8, -7, 11),
+    "forearm": 22,
+}
+_AT_BELT: Tracks = {"upper_arm_left": (28, -26, 24), "forearm_left": 66, "hand_left": (0, -15, -15)}
+
+_RELOAD: Tracks = {
+    **_ARMED,
+    **_AT_BELT,
+    "magazine": {0.02: 0, 0.17: 1, 0.8: 1, 0.95: 0},
+    "pull": {0.2: 0, 0.3: 0.14, 0.6: 0.15, 0.69: 0.08, 0.75: -0.005, 0.8: 0.01, 0.9: 0},
+    "left_grip": {0.27: 1, 0.42: 0, 0.48: 0, 0.64: 1},
+    "chest": {0: 0, 0.2: (3, -3, 0), 0.44: (13, -5, -5), 0.68: (2, -3, 0), 0.77: 1, 1: 0},
+    "head": {0: 0, 0.18: (-12, -16, 4), 0.44: (-8, -20, 0), 0.74: (-12, -14, 4), 0.95: 0},
+}
+_RELOAD_RIFLE: Tracks = {
+    **_RELOAD,
+    "weapon_x": {0: 0, 0.18: 0.04, 0.8: 0.04, 1: 0},
+    "weapon_y": {0: 0, 0.18: 0.03, 0.8: 0.03, 1: 0},
+    "weapon_z": {0: 0, 0.18: 0.03, 0.26: 0.01, 0.7: 0.02, 0.77: 0.06, 1: 0},
+    "weapon_yaw": {0: 0, 0.18: 14, 0.8: 12, 1: 0},
+    "weapon_pitch": {0: 0, 0.18: 30, 0.26: 25, 0.5: 33, 0.71: 27, 0.77: 35, 1: 0},
+    "weapon_roll": {0: 0, 0.18: 26, 0.5: 32, 0.8: 24, 1: 0},
+}
+_RELOAD_PISTOL: Tracks = {
+    **_RELOAD,
+    "weapon_x": {0: 0, 0.18: 0.05, 0.8: 0.05, 1: 0},
+    "weapon_y": {0: 0, 0.18: -0.15, 0.8: -0.14, 1: 0},
+    "weapon_z": {0: 0, 0.18: 0.04, 0.7: 0.02, 0.77: 0.07, 1: 0},
+    "weapon_yaw": {0: 0, 0.18: 16, 0.8: 14, 1: 0},
+    "weapon_pitch": {0: 0, 0.18: 38, 0.5: 46, 0.71: 36, 0.77: 46, 1: 0},
+    "weapon_roll": {0: 0, 0.18: 24, 0.8: 22, 1: 0},
+}
+_EQUIP: Tracks = {
+    **_ARMED,
+    "upper_arm_left": (25, 10, 14),
+    "forearm_left": 70,
+    "left_grip": {0.2: 0.3, 0.75: 1},
+    "weapon_x": {0.1: 0.08, 0.8: 0},
+    "weapon_y": {0.1: -0.06, 0.8: 0},
+    "weapon_z": {0.1: -0.22, 0.75: 0.015, 1: 0},
+    "weapon_yaw": {0.1: 20, 0.8: 0},
+    "weapon_pitch": {0.1: -48, 0.75: 4, 1: 0},
+    "chest": {0.1: (-6, -5, 2), 0.8: 0},
+}
+_DASH: Tracks = {
+    **_ARMED,
+    "root": {0: (0, 0, -0.1), 0.3: (0, 0, -0.17), 1: (0, 0, -0.12)},
+    "hips": -10,
+    "spine": -5,
+    "neck": 8,
+    "head": 6,
+    "thigh_left": {0: (0, 58, 8), 0.4: (0, 80, 10), 1: (0, 56, 8)},
+    "shin_left": {0: -70, 0.4: -88, 1: -56},
+    "thigh_right": {0: (0, -6, 8), 0.4: (0, -14, 12), 1: (0, 2, 8)},
+    "shin_right": {0: -42, 0.4: -44, 1: -58},
+    "foot_right": -24,
+    "upper_arm": (0, -48, 20),
+    "forearm": 30,
+    "weapon_z": -0.03,
+}
+_CHEER: Tracks = {
+    "chest": {0: 0, 0.2: (8, 9, -5), 0.35: (4, 0, -2), 0.5: (8, 9, -5), 0.65: 0, 0.8: (8, 9, -5)},
+    "head": {0: 0, 0.2: 14, 0.35: 4, 0.5: 14, 0.65: 4, 0.8: 12},
+    "clavicle_right": {0: 0, 0.2: (0, 0, 14)},
+    "upper_arm_right": {
+        **{0: (0, 50, 10), 0.2: (-35, 158, 0), 0.35: (-35, 105, 0)},
+        **{0.5: (-35, 160, 0), 0.65: (-35, 105, 0), 0.8: (-35, 160, 0)},
+    },
+    "forearm_right": {0: 90, 0.2: 14, 0.35: 72, 0.5: 12, 0.65: 72, 0.8: 12},
+    "upper_arm_left": {0: (0, 10, 14), 0.2: (0, -14, 22), 0.35: (5, 18, 18), 0.5: (0, -14, 22)},
+    "forearm_left": {0: 60, 0.2: 112},
+}
+
+# The height of a dying body's hips is not keyed: it is whatever rests the body on the ground.
+_DEATH_BACK: Tracks = {
+    "root": {0: (0, 0, 0), 0.2: (0, -0.12, 0), 0.5: (0, -0.5, 0), 0.72: (0, -0.68, 0)},
+    "hips": {0: 0, 0.2: 8, 0.48: (4, 42, 0), 0.7: (8, 80, 0), 0.8: (8, 76, 0), 1: (8, 79, 0)},
+    "spine": {0: 0, 0.15: 12, 0.5: -12, 0.72: -2},
+    "chest": {0: 0, 0.15: 14, 0.5: -10, 0.72: 6},
+    "neck": {0: 0, 0.15: 12, 0.55: -18, 0.78: 22},
+    "head": {0: 0, 0.18: 16, 0.55: -14, 0.78: 14, 1: (34, 12, 0)},
+    "thigh_left": {0: 10, 0.2: 14, 0.48: (0, 44, 6), 0.72: (0, 42, 10), 1: (-18, 10, 10)},
+    "shin_left": {0: -14, 0.2: -28, 0.48: -78, 0.72: -40, 1: -4},
+    "thigh_right": {0: 4, 0.2: -6, 0.48: (0, 42, 6), 0.72: (0, 52, 8), 1: (-14, 36, 10)},
+    "shin_right": {0: -14, 0.2: -24, 0.48: -98, 0.72: -66, 1: -54},
+    "foot": {0: 4, 0.2: 10, 0.48: 4, 1: -32},
+    "upper_arm_left": {0: (20, 40, 10), 0.25: (0, 62, 42), 0.6: (0, 44, 62), 0.85: (0, -30, 62)},
+    "upper_arm_right": {0: (0, 20, 20), 0.25: (0, 44, 46), 0.6: (0, 32, 52), 0.85: (0, -16, 42)},
+    "forearm": {0: 80, 0.25: 50, 0.65: 40, 0.92: 14},
+    "hand_right": {0.5: 0, 0.9: (-75, 0, 0)},
+}
+_DEATH_FRONT: Tracks = {
+    "root": {0: (0, 0, 0), 0.4: (0, 0.2, 0), 0.8: (0, 0.6, 0)},
+    "hips": {0: 0, 0.2: -12, 0.42: -14, 0.62: -48, 0.8: (-6, -88, 0), 0.88: -85, 1: (-4, -87, 0)},
+    "spine": {0: 0, 0.15: -16, 0.42: -10, 0.7: 8, 0.85: 0},
+    "chest": {0: 0, 0.15: -14, 0.42: -8, 0.7: 8, 0.85: -3},
+    "head": {0: 0, 0.2: -20, 0.45: -22, 0.7: (25, 14, 0), 0.9: (72, -8, 0)},
+    "thigh_left": {0: 10, 0.2: 42, 0.42: 26, 0.62: (0, 30, 6), 0.82: (-25, 2, 16)},
+    "thigh_right": {0: 4, 0.2: 34, 0.42: 22, 0.62: (0, 26, 4), 0.82: (0, -7, 5)},
+    "shin_left": {0: -14, 0.2: -62, 0.42: -96, 0.62: -70, 0.84: -38, 1: -12},
+    "shin_right": {0: -14, 0.2: -58, 0.42: -94, 0.62: -68, 0.8: -26, 0.95: -3},
+    "foot": {0: 4, 0.2: 26, 0.42: -10, 0.7: -58},
+    "upper_arm_left": {0: (20, 40, 10), 0.2: (45, 22, 8), 0.55: (0, 50, 30), 0.85: (0, -8, 128)},
+    "forearm_left": {0: 80, 0.2: 100, 0.55: 50, 0.85: 12},
+    "upper_arm_right": {0: (0, 20, 20), 0.3: (0, 22, 24), 0.6: (0, 20, 42), 0.85: (0, 10, 32)},
+    "forearm_right": {0: 80, 0.3: 55, 0.85: 6},
+    "hand_right": {0.4: 0, 0.8: (-85, 0, 0)},
+}
+_DEATH_TWIST: Tracks = {
+    "root": {0: (0, 0, 0), 0.35: (0.08, -0.08, 0), 0.78: (0.5, -0.28, 0)},
+    "hips": {
+        **{0: 0, 0.2: (-40, 2, 4), 0.45: (-85, -14, 16)},
+        **{0.74: (-118, -88, 0), 0.84: (-118, -83, 0), 1: (-118, -87, 0)},
+    },
+    "spine": {0: 0, 0.15: (-18, 8, 0), 0.5: (-14, -10, 8), 0.8: (0, 0, 10)},
+    "chest": {0: 0, 0.15: (-24, 10, 0), 0.5: (-14, -8, 6), 0.8: (0, -3, 10)},
+    "head": {0: 0, 0.15: (-28, 18, 0), 0.5: (-10, -14, 14), 0.9: (-70, -8, 0)},
+    "thigh_left": {0: 10, 0.2: (-20, 16, 4), 0.45: (0, 46, 0), 0.8: (0, -7, 2)},
+    "shin_left": {0: -14, 0.2: -34, 0.45: -92, 0.8: -34, 1: -3},
+    "thigh_right": {0: 4, 0.2: (20, 12, 8), 0.45: (0, 56, 14), 0.8: (-78, 44, 0)},
+    "shin_right": {0: -14, 0.2: -30, 0.45: -84, 0.8: -72},
+    "foot": {0: 4, 0.2: 14, 0.45: 18, 0.8: -58},
+    "upper_arm_left": {0: (20, 40, 10), 0.25: (20, 70, 30), 0.55: (0, 30, 40), 0.85: (0, 10, 24)},
+    "forearm_left": {0: 80, 0.3: 60, 0.85: 8},
+    "upper_arm_right": {0: (0, 20, 20), 0.2: (0, -10, 66), 0.55: (0, 20, 84), 0.85: (0, -8, 118)},
+    "forearm_right": {0: 80, 0.2: 35, 0.85: 8},
+    "hand_right": {0.4: 0, 0.8: (-85, 0, 0)},
+}
+
+
+def action_clips(skeleton: Skeleton, mesh: SkinnedMesh) -> dict[str, Clip]:
+    def death(tracks: Tracks) -> Clip:
+        return _on_the_ground(bake(skeleton, 1.2, tracks), skeleton, mesh)
+
+    return {
+        "reload_rifle": bake(skeleton, 1.7, _RELOAD_RIFLE),
+        "reload_pistol": bake(skeleton, 1.3, _RELOAD_PISTOL),
+        "equip": bake(skeleton, 0.5, _EQUIP),
+        "dash": bake(skeleton, 0.5, _DASH),
+        "cheer": bake(skeleton, 2.4, _CHEER),
+        "death_back": death(_DEATH_BACK),
+        "death_front": death(_DEATH_FRONT),
+        "death_twist": death(_DEATH_TWIST),
+    }
+
+
+def _on_the_ground(clip: Clip, skeleton: Skeleton, mesh: SkinnedMesh) -> Clip:
+    """Lower each frame until the body's lowest point touches the ground."""
+    unbind = np.linalg.inv(skeleton.model_matrices(skeleton.rest_pose()))
+    heights = (unbind @ skeleton.model_matrices(Pose(clip.rotations, clip.roots)))[..., 2]
+    points = np.column_stack((mesh.positions, np.ones(len(mesh.positions))))
+    lowest = np.einsum("fnk,nk->fn", heights[:, mesh.joints[:, 0]], points).min(1)
+    return replace(clip, roots=clip.roots - lowest[:, None] * (0.0, 0.0, 1.0))

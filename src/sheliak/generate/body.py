@@ -1,0 +1,60 @@
+"""Bodies: the mannequin's parameters as an asset."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from ..content import Definition
+from .fields import Colour
+
+if TYPE_CHECKING:
+    from ..motion import Rig
+
+
+class Body(Definition):
+    asset_type = "bodies"
+
+    height: float = Field(default=1.8, ge=1.4, le=2.4)
+    bulk: float = Field(default=1.0, ge=0.8, le=1.3)
+    """Scales its width and depth."""
+    suit: Colour = (0.13, 0.14, 0.17)
+    shell: Colour = (0.88, 0.89, 0.9)
+    metal: Colour = (0.34, 0.36, 0.41)
+    visor: Colour = (0.04, 0.05, 0.07)
+    panel: Colour = (1.0, 1.0, 1.0)
+    """Multiplied by the team's colour."""
+    light: Colour = (1.0, 1.0, 1.0)
+    light_team: float = Field(default=0.75, ge=0, le=1)
+    """How much of the team's colour the lights take."""
+
+    def build(self) -> "Rig":
+        """Generate its skeleton, mesh and clips."""
+        # Imported here, since a match with no window reads bodies but never builds one.
+        import numpy as np
+
+        from ..motion import Rig
+        from .actions import action_clips
+        from .anatomy import HEIGHT, make_skeleton, make_sockets
+        from .locomotion import locomotion_clips
+        from .mannequin import Palette, make_mesh
+        from .pieces import Paint
+
+        size = self.height / HEIGHT
+        scale = (size * self.bulk, size * self.bulk, size)
+        palette = Palette(
+            suit=Paint(self.suit, gloss=0.25),
+            shell=Paint(self.shell, gloss=0.6),
+            metal=Paint(self.metal, gloss=0.7),
+            panel=Paint(self.panel, gloss=0.65, team=1.0),
+            visor=Paint(self.visor, gloss=1.0),
+            light=Paint(self.light, team=self.light_team, glow=1.0),
+        )
+        skeleton = make_skeleton(scale)
+        mesh = make_mesh(skeleton, palette, scale)
+        return Rig(
+            skeleton=skeleton,
+            inverse_binds=np.linalg.inv(skeleton.model_matrices(skeleton.rest_pose())),
+            mesh=mesh,
+            clips=locomotion_clips(skeleton) | action_clips(skeleton, mesh),
+            sockets=make_sockets(scale),
+        )

@@ -1,0 +1,237 @@
+"""Turns what a pawn is doing into skinning matrices, once a frame."""
+
+from collections.abc import Sequence
+from itertools import chain
+from math import hypot, isfinite
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core import SheliakError, Triple, Vec3, did_you_mean, wrap_angle
+from ..geometry.transforms import Floats, to_matrices
+from .gait import RUN_SPEED, WALK_SPEED, Gait
+from .holding import Holding
+from .humanoid import Figure, Humanoid
+from .mixer import Mixer
+from .montage import Montage
+from .ragdoll import RagdollBinding, RagdollBone
+from .rig import Hold, Rig
+from .scalar import Spring, clamp, multiply, smoothstep, tilt
+
+# A longer frame is animated as if it were this long.
+MAX_STEP = 0.25
+# Running down a step leaves the ground for an instant, which is not a fall.
+AIR_DELAY = 0.08
+_SETTLING_TIME = 10.0
+
+# For the hips, spine, chest, neck and head in turn, the share of each effect that reaches it.
+_PITCH_SHARES = (0.05, 0.25, 0.5, 0.68, 0.88)
+_HEADING_SHARES = (0.66, 0.42, 0.16, 0.08, 0.0)
+_STANCE_SHARES = (0.55, 0.78, 1.0, 0.5, 0.06)
+_LEAN_SHARES = (0.7, 1.0, 1.0, 0.7, 0.35)
+_JOLT_SHARES = (0.1, 0.5, 1.0, 1.2, 1.4)
+_SHARES = tuple(
+    zip(_PITCH_SHARES, _HEADING_SHARES, _STANCE_SHARES, _LEAN_SHARES, _JOLT_SHARES, strict=True)
+)
+
+
+class AnimationInput(NamedTuple):
+    velocity: Triple = (0.0, 0.0, 0.0)
+    """Right, forward and up, in the body's frame."""
+    yaw: float = 0.0
+    aim_pitch: float = 0.0
+    grounded: bool = True
+    crouched: bool = False
+    aiming: bool = False
+    hold: Hold = "unarmed"
+    montages: Sequence[tuple[Montage, float]] = ()
+    """As `Montages.showing` gives them."""
+    left_hand: Triple | None = None
+    """Where the left hand grips the held prop, if not where its hold style has it."""
+
+
+class Animator:
+    """Poses one humanoid. Every matrix is in model space and for row vectors, as Panda3D's are."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.skin = np.zeros((len(rig.skeleton), 4, 4), np.float32)
+        """Takes the mesh's vertices to their posed places. Each update writes it in place."""
+        self.joints: Floats = np.empty(0)
+        """J × 4 × 4: each joint's frame."""
+        self.footfalls: tuple[str, ...] = ()
+        """The feet, `left` or `right`, that landed in the last update."""
+        self._body = Humanoid(rig.skeleton)
+        self._mixer = Mixer(rig)
+        self._gait = Gait(self._body)
+        self._holding = Holding(self._body, rig.sockets)
+        self._sockets = {
+            name: (rig.skeleton.index(joint), to_matrices(rotation, offset))
+            for name, (joint, offset, rotation) in rig.sockets.items()
+        }
+        self._speed, self._crouch, self._air = Spring(18.0), Spring(20.0), Spring(30.0)
+        self._rising, self._landing = Spring(14.0), Spring(13.0)
+        self._drift = (Spring(9.0), Spring(9.0))
+        self._lean = (Spring(20.0), Spring(20.0))
+        self._flinch = (Spring(17.0), Spring(17.0))
+        self._time = self._air_time = self._fall_speed = 0.0
+        self._yaw: float | None = None
+        self._ragdoll: RagdollBinding | None = None
+        self.update(0.0, AnimationInput())
+        self._yaw = None
+
+    def kick(self, strength: float = 1.0) -> None:
+        """Recoil from a shot."""
+        _check_finite(strength)
+        self._holding.kick(strength)
+
+    def flinch(self, direction: Triple) -> None:
+        """Reel from a hit that travels this way, in the body's frame."""
+        _check_finite(sum(direction))
+        for spring, push in zip(self._flinch, Vec3(*direction).unit(), strict=False):
+            if abs(spring.value + spring.speed / spring.rate) < 20.0:
+                spring.knock(9.0 * push)
+
+    def update(self, dt: float, state: AnimationInput) -> None:
+        """Move on by `dt`. The first update takes up its state at once, without blending."""
+        vx, vy, vz = state.velocity
+        _check_finite(dt + vx + vy + vz + state.yaw + state.aim_pitch)
+        dt = clamp(dt, 0.0, MAX_STEP)
+        first = self._yaw is None
+        turned = 0.0 if self._yaw is None else wrap_angle(state.yaw - self._yaw)
+        self._yaw = state.yaw
+        self._time += dt
+        blend = _SETTLING_TIME if first else dt
+
+        holding, gait = self._holding, self._gait
+        holding.update(blend, state.hold, state.aiming, state.left_hand)
+        self._mixer.show(state.montages, blend)
+        crouch = clamp(self._crouch.follow(float(state.crouched), blend))
+        air = self._leave_and_land(blend, state.grounded, vz)
+        braced = max(holding.armed, crouch)
+        if first:
+            gait.stand(braced)
+        gait.update(dt, vx, vy, turned, crouch, braced)
+        speed = self._speed.follow(hypot(vx, vy) / self._body.scale, blend)
+        mix = self._mixer.mix(self._locomotion(speed, crouch, air))
+        planted = (1.0 - air) * mix.legs
+        self.footfalls = gait.footfalls if state.grounded and planted > 0.5 else ()
+
+        pitch = clamp(state.aim_pitch, -90.0, 90.0)
+        figure = Figure(self._body, mix.rotations, mix.root)
+        self._turn_torso(figure, blend, vx, vy, pitch, speed, mix.controls.aim, planted)
+        gait.pose_legs(figure, planted, dt)
+        for joint in self._body.torso[1:]:
+            figure.positions[joint] = figure.locate(joint)
+        holding.pose_arms(figure, pitch, mix.controls)
+        for joint in self._body.others:
+            figure.follow(joint)
+        rotations = np.fromiter(chain.from_iterable(figure.rotations), np.float64).reshape(-1, 4)
+        positions = np.fromiter(chain.from_iterable(figure.positions), np.float64).reshape(-1, 3)
+        self._show(to_matrices(rotations, positions))
+
+    def socket(self, name: str) -> Floats:
+        if name not in self._sockets:
+            raise SheliakError(f"there is no socket {name!r}{did_you_mean(name, self._sockets)}")
+        joint, frame = self._sockets[name]
+        matrix: Floats = frame @ self.joints[joint]
+        return matrix
+
+    def ragdoll_bones(self, world_matrix: ArrayLike) -> tuple[RagdollBone, ...]:
+        """The present pose as rigid bodies, for a model that stands at `world_matrix`."""
+        world = np.array(world_matrix, np.float64).reshape(4, 4)
+        self._ragdoll = RagdollBinding(self.rig.skeleton, self.joints, world, self._body.scale)
+        return self._ragdoll.bones
+
+    def pose_from_ragdoll(self, transforms: ArrayLike) -> None:
+        """Follow the bones' new world transforms, in the model space that they were made in."""
+        if self._ragdoll is None:
+            raise SheliakError("ask for ragdoll_bones before posing from them")
+        self.footfalls = ()
+        self._show(self._ragdoll.joints(np.asarray(transforms, np.float64)))
+
+    def _show(self, joints: Floats) -> None:
+        self.joints = joints
+        self.skin[:] = self.rig.inverse_binds @ joints
+
+    def _leave_and_land(self, dt: float, grounded: bool, vz: float) -> float:
+        """How far the body is in the air."""
+        if grounded:
+            if self._air.value > 0.5 and self._air_time:
+                self._landing.knock(clamp(self._fall_speed / 10.0, 0.25, 0.95))
+                self._gait.stand(self._holding.armed)
+            self._air_time = self._fall_speed = 0.0
+        else:
+            self._air_time += dt
+            self._fall_speed = max(self._fall_speed, -vz)
+            self._rising.follow(smoothstep(0.6 + vz / 8.0), dt)
+        self._landing.follow(0.0, dt)
+        airborne = not grounded and (self._air_time > AIR_DELAY or vz > 1.0)
+        self._air.rate = 24.0 if airborne else 45.0
+        return clamp(self._air.follow(float(airborne), dt))
+
+    def _locomotion(
+        self, speed: float, crouch: float, air: float
+    ) -> list[tuple[str, float, float]]:
+        moving = smoothstep(speed / WALK_SPEED)
+        running = smoothstep((speed - WALK_SPEED) / (RUN_SPEED - WALK_SPEED))
+        rising, landing = clamp(self._rising.value), clamp(self._landing.value) * (1.0 - crouch)
+        ground = (1.0 - air) * (1.0 - landing)
+        upright, low = ground * (1.0 - crouch), ground * crouch
+        phase, time, clips = self._gait.phase, self._time, self.rig.clips
+        return [
+            ("idle", time / clips["idle"].seconds, upright * (1.0 - moving)),
+            ("walk", phase, upright * moving * (1.0 - running)),
+            ("run", phase, upright * moving * running),
+            ("crouch_idle", time / clips["crouch_idle"].seconds, low * (1.0 - moving)),
+            ("crouch_walk", phase, low * moving),
+            ("jump", time / clips["jump"].seconds, air * rising),
+            ("fall", time / clips["fall"].seconds, air * (1.0 - rising)),
+            ("land", landing, (1.0 - air) * landing),
+        ]
+
+    def _turn_torso(
+        self,
+        figure: Figure,
+        dt: float,
+        vx: float,
+        vy: float,
+        pitch: float,
+        speed: float,
+        weight: float,
+        planted: float,
+    ) -> None:
+        """Add aim, stance, lean and jolts to the clips' rotations of the hips, spine and head."""
+        holding = self._holding
+        # Into the direction of travel, and more so while the velocity is still changing.
+        right, forward = (
+            lean.follow(clamp(1.3 * v + 2.0 * (v - drift.follow(v, dt)), -22.0, 22.0), dt)
+            for v, drift, lean in zip((vx, vy), self._drift, self._lean, strict=True)
+        )
+        jolt_right = self._flinch[0].follow(0.0, dt)
+        jolt_forward = self._flinch[1].follow(0.0, dt) - 1.1 * holding.recoil
+        heading = self._gait.heading * (0.5 + 0.5 * planted)
+        stance = holding.chest_yaw
+        # Running squares the hips, while the chest stays turned to the weapon.
+        square = 0.5 * stance * smoothstep(speed / WALK_SPEED)
+        sighting = holding.aiming * holding.armed
+
+        rotation = (1.0, 0.0, 0.0, 0.0)
+        for index, joint in enumerate(self._body.torso):
+            aimed, headed, stood, leant, jolted = _SHARES[index]
+            yaw = heading * headed + stance * stood
+            down = forward * leant + jolt_forward * jolted - pitch * aimed
+            roll = right * leant + jolt_right * jolted
+            if index < 2:
+                yaw -= square / (1 + index)
+            elif index > 2:
+                down, roll = down + 7.0 * sighting, roll + 9.0 * sighting
+            rotation = multiply(rotation, figure.local[joint])
+            extra = tilt(yaw * weight, -down * weight, roll * weight)
+            figure.rotations[joint] = multiply(extra, rotation)
+
+
+def _check_finite(total: float) -> None:
+    if not isfinite(total):
+        raise SheliakError("an animator's input must be finite")

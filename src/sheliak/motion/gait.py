@@ -1,0 +1,194 @@
+"""Where the feet go. A planted foot is fixed to the ground, so it cannot slide in any direction."""
+
+from math import atan2, cos, degrees, exp, hypot, pi, radians, sin, sqrt
+
+from .humanoid import SIDES, Figure, Humanoid
+from .scalar import Spring, clamp, nlerp, place, smoothstep, turn
+
+MOVING_SPEED = 0.15
+WALK_SPEED = 1.6
+RUN_SPEED = 5.0
+# How far a planted foot may get from its place under the body before it must lift, or pivot.
+MAX_TRAIL = 0.6
+MAX_TWIST = 55.0
+# How far off a standing foot may be without a step to put it right.
+SETTLED_DISTANCE = 0.11
+SETTLED_TWIST = 28.0
+
+Spot = tuple[float, float, float]
+"""A foot's place on the ground in the body's frame: right, forward and yaw."""
+
+_STANDING: tuple[Spot, Spot] = ((-0.15, 0.12, 9.0), (0.15, 0.12, -9.0))
+_BRACED: tuple[Spot, Spot] = ((-0.15, 0.27, -4.0), (0.23, -0.05, -36.0))
+
+
+class Foot:
+    """The ball of a foot, in the body's frame, for a body of the standard size."""
+
+    __slots__ = ("height", "lifted_from", "pitch", "planted", "swing", "x", "y", "yaw")
+
+    def __init__(self, spot: Spot) -> None:
+        self.x, self.y, self.yaw = self.lifted_from = spot
+        self.height = self.pitch = self.swing = 0.0
+        self.planted = True
+
+
+class Gait:
+    """Steps in any direction, and on the spot when the body has turned or stopped mid-stride."""
+
+    def __init__(self, body: Humanoid) -> None:
+        self.phase = 0.0
+        """The left foot lands at 0 and the right at 0.5."""
+        self.cadence = 0.0
+        """Cycles a second, while it steps."""
+        self.heading = 0.0
+        """How far the legs are turned towards the line of travel."""
+        self.feet = (Foot(_STANDING[0]), Foot(_STANDING[1]))
+        self.footfalls: tuple[str, ...] = ()
+        self._body = body
+        self._heading = Spring(16.0)
+        self._backwards = False
+        self._vx = self._vy = self._sink = 0.0
+
+    def stand(self, braced: float) -> None:
+        """Put both feet in their places at once."""
+        left, right = self._homes(braced, 0.0)
+        self.feet = (Foot(left), Foot(right))
+        self.phase = 0.0 if self.phase < 0.5 else 0.5
+
+    def update(
+        self, dt: float, vx: float, vy: float, turned: float, crouch: float, braced: float
+    ) -> None:
+        """Follow a body that has moved at this velocity and turned by `turned` degrees."""
+        scale = self._body.scale
+        vx, vy = vx / scale, vy / scale
+        ease = 1.0 - exp(-20.0 * dt)
+        self._vx += (vx - self._vx) * ease
+        self._vy += (vy - self._vy) * ease
+        speed, pace = hypot(vx, vy), hypot(self._vx, self._vy)
+        moving = smoothstep(pace / WALK_SPEED)
+        self.heading = self._heading.follow(self._heading_for(vx, vy, speed), dt)
+        homes = self._homes(braced, moving)
+        self.footfalls = ()
+        self._drag(vx * dt, vy * dt, turned, homes)
+        if speed < MOVING_SPEED and self._settled(homes):
+            for foot in self.feet:
+                foot.pitch -= foot.pitch * ease
+            return
+
+        ahead = clamp(0.55 + 0.6 * self._vy / pace) if pace else 0.0
+        # Cycles a second: strides lengthen with speed, and are short and quick unless forwards.
+        travelling = (0.9 + 0.115 * speed) * (1.14 - 0.14 * ahead + 0.22 * crouch)
+        cadence = self.cadence = 1.9 + (travelling - 1.9) * smoothstep(speed / 0.6)
+        contact = 0.72 + 0.16 * ahead - 0.1 * crouch
+        duty = min(0.56, contact * cadence / speed) if speed else 0.56
+        running = smoothstep((pace - WALK_SPEED) / (RUN_SPEED - WALK_SPEED)) * (1.0 - 0.8 * crouch)
+        lift = 0.05 + 0.04 * moving + running * (0.1 + 0.2 * ahead)
+        lead = min(0.4 * duty / cadence, 0.4 * contact / max(pace, MOVING_SPEED))
+        follow_through = 0.3 * (1.0 - duty) / cadence * min(1.0, 6.0 / max(pace, 1.0))
+        step = min(cadence * dt, 0.45)
+
+        for side, foot in enumerate(self.feet):
+            hx, hy, home_yaw = homes[side]
+            phase = (self.phase + 0.5 * side) % 1.0
+            if foot.planted:
+                trailing = hypot(foot.x - hx, foot.y - hy) > MAX_TRAIL
+                if trailing or duty <= phase + step < 0.9:
+                    foot.planted, foot.swing = False, 0.0
+                    # Back to where it stood last frame, since this frame's move is the swing's.
+                    foot.lifted_from = (foot.x + vx * dt, foot.y + vy * dt, foot.yaw)
+                else:
+                    pitch = -42.0 * smoothstep((hy - foot.y - 0.08) / 0.5)
+            if not foot.planted:
+                landing = phase + step >= 1.0
+                s = 1.0 if landing else foot.swing + (1.0 - foot.swing) * step / (1.0 - phase)
+                foot.swing = s
+                x, y, yaw = foot.lifted_from
+                share = smoothstep(s)
+                # The foot leaves and meets the ground moving with it, not with the body.
+                drift = -follow_through * s * (1.0 - s) * (1.0 - 2.0 * s)
+                foot.x = x + (hx + self._vx * lead - x) * share + self._vx * drift
+                foot.y = y + (hy + self._vy * lead - y) * share + self._vy * drift
+                foot.yaw = yaw + (home_yaw - yaw) * share
+                arc = sin(pi * s)
+                foot.height = lift * arc * (1.0 + 0.9 * running * ahead * (0.5 - s))
+                pitch = -(22.0 + 75.0 * running * ahead) * moving * smoothstep(1.25 - 1.6 * s)
+                if landing:
+                    foot.planted, foot.height = True, 0.0
+                    self.footfalls += (SIDES[side],)
+            foot.pitch += (pitch - foot.pitch) * (1.0 - exp(-35.0 * dt))
+        self.phase = (self.phase + step) % 1.0
+
+    def pose_legs(self, figure: Figure, weight: float, dt: float) -> None:
+        """Put the legs on the feet, lowering the hips if they could not reach otherwise."""
+        body = self._body
+        scale, hips = body.scale, body.torso[0]
+        targets = []
+        sink = 0.0
+        for foot, leg, toe in zip(self.feet, body.legs, body.toes, strict=True):
+            rotation = turn(foot.yaw, foot.pitch)
+            x, y, z = body.offsets[toe]
+            ball = (foot.x * scale, foot.y * scale, foot.height * scale + body.toe_height)
+            ankle = place(ball, rotation, (-x, -y, -z))
+            targets.append((ankle, rotation))
+            x, y, z = figure.locate(leg.root)
+            length = (leg.upper + leg.lower) * 0.99
+            room = length * length - (x - ankle[0]) ** 2 - (y - ankle[1]) ** 2
+            needed = z - ankle[2] - sqrt(max(room, 0.0))
+            sink = max(sink, needed if foot.planted else needed * (2.0 * foot.swing - 1.0) ** 2)
+        self._sink = max(min(sink, 0.2 * scale), self._sink * exp(-9.0 * dt))
+        x, y, z = figure.positions[hips]
+        figure.positions[hips] = (x, y, z - self._sink * weight)
+
+        for side, (ankle, rotation) in enumerate(targets):
+            foot, toe = self.feet[side], body.toes[side]
+            knee = radians(foot.yaw)
+            figure.reach(body.legs[side], ankle, rotation, (-sin(knee), cos(knee), 0.25), weight)
+            figure.follow(toe)
+            if (flat := weight * clamp(1.0 - foot.height * 9.0)) > 0.0:
+                figure.rotations[toe] = nlerp(figure.rotations[toe], turn(foot.yaw, 0.0), flat)
+
+    def _heading_for(self, vx: float, vy: float, speed: float) -> float:
+        if speed < MOVING_SPEED:
+            return 0.0
+        angle = degrees(atan2(-vx, vy))
+        # The gap between the two limits keeps a strafe from flickering into a backpedal.
+        self._backwards = abs(angle) > (100.0 if self._backwards else 118.0)
+        if self._backwards:
+            angle -= 180.0 if angle > 0.0 else -180.0
+        return clamp(0.78 * angle, -70.0, 70.0) * clamp(speed / WALK_SPEED)
+
+    def _homes(self, braced: float, moving: float) -> list[Spot]:
+        """Where each foot belongs: apart when standing, near the line of travel when moving."""
+        c, s = cos(radians(self.heading)), sin(radians(self.heading))
+        homes = []
+        for out, (x, y, yaw), (bx, by, byaw) in zip((-1.0, 1.0), _STANDING, _BRACED, strict=True):
+            x, y, yaw = x + (bx - x) * braced, y + (by - y) * braced, yaw + (byaw - yaw) * braced
+            x, y = x + (0.095 * out - x) * moving, y + (0.09 - y) * moving
+            yaw += (-4.0 * out - yaw) * moving
+            homes.append((x * c - y * s, x * s + y * c, yaw + self.heading))
+        return homes
+
+    def _drag(self, dx: float, dy: float, turned: float, homes: list[Spot]) -> None:
+        """Leave planted feet where they are in the world."""
+        for foot, home in zip(self.feet, homes, strict=True):
+            if not foot.planted:
+                continue
+            if turned:
+                # Past the limit a foot pivots with the body, or a flick would knot the legs.
+                twist = foot.yaw - home[2]
+                limit = max(MAX_TWIST, abs(twist))
+                angle = clamp(twist - turned, -limit, limit) - twist
+                c, s = cos(radians(angle)), sin(radians(angle))
+                foot.x, foot.y = foot.x * c - foot.y * s, foot.x * s + foot.y * c
+                foot.yaw += angle
+            foot.x -= dx
+            foot.y -= dy
+
+    def _settled(self, homes: list[Spot]) -> bool:
+        return all(
+            foot.planted
+            and hypot(foot.x - x, foot.y - y) < SETTLED_DISTANCE
+            and abs(foot.yaw - yaw) < SETTLED_TWIST
+            for foot, (x, y, yaw) in zip(self.feet, homes, strict=True)
+        )

@@ -1,0 +1,158 @@
+"""Mixes a rig's clips: a weighted sum for locomotion, and montages in layers over it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core import SheliakError, Triple, did_you_mean
+from ..geometry.transforms import Floats, normalised
+from .montage import Montage
+from .rig import Rig
+from .scalar import Quat, smoothstep
+
+log = logging.getLogger("sheliak.animation")
+
+LOCOMOTION = ("idle", "walk", "run", "crouch_idle", "crouch_walk", "jump", "fall", "land")
+# A montage whose time goes back by more than this has been started again.
+_REWIND = 0.1
+_SHORTEST_BLEND = 1e-3
+
+
+class Controls(NamedTuple):
+    """The curves of a montage's clip that steer the animator. One that it lacks is 0."""
+
+    aim: float = 1.0
+    """How far the spine and head still follow the aim."""
+    left_grip: float = 1.0
+    """How far the hand is on the weapon, and not where the clip has it."""
+    right_grip: float = 1.0
+    magazine: float = 0.0
+    """Moves the left hand from its grip to the magazine."""
+    pull: float = 0.0
+    """Metres that the left hand draws the magazine down."""
+    weapon_x: float = 0.0
+    weapon_y: float = 0.0
+    weapon_z: float = 0.0
+    weapon_yaw: float = 0.0
+    weapon_pitch: float = 0.0
+    weapon_roll: float = 0.0
+
+
+class Mix(NamedTuple):
+    rotations: list[Quat]
+    root: Triple
+    controls: Controls
+    legs: float
+    """How much of the legs is left to locomotion."""
+
+
+@dataclass(slots=True)
+class _Layer:
+    montage: Montage
+    time: float
+    fade: float
+    live: bool = True
+
+
+class Mixer:
+    """Keeps each frame as one row (rotations, root, controls), so a blend is one product."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self._joints = len(rig.skeleton)
+        if missing := [name for name in LOCOMOTION if name not in rig.clips]:
+            raise SheliakError(f"this rig cannot be animated without the clip {missing[0]!r}")
+        self._starts: dict[str, int] = {}
+        tables: list[Floats] = []
+        for name in rig.clips:
+            self._starts[name] = sum(len(table) for table in tables)
+            tables.append(self._table(name))
+        self._rows = np.concatenate(tables)
+        upper = np.repeat(rig.skeleton.mask("spine"), 4)
+        self._upper = np.concatenate((upper, np.zeros(3), np.ones(len(Controls._fields))))
+        self._layers: list[_Layer] = []
+        self._unknown: set[str] = set()
+
+    def show(self, montages: Sequence[tuple[Montage, float]], dt: float) -> None:
+        """Fade these montages in, and any others out."""
+        if not (montages or self._layers):
+            return
+        was_live = [layer for layer in self._layers if layer.live]
+        for layer in was_live:
+            layer.live = False
+        for montage, time in montages:
+            same = (x for x in was_live if x.montage is montage and time > x.time - _REWIND)
+            if (found := next(same, None)) is None:
+                if not self._knows(montage):
+                    continue
+                self._layers.append(found := _Layer(montage, time, 0.0))
+            found.live, found.time = True, time
+            found.fade = min(1.0, found.fade + dt / max(montage.blend_in, _SHORTEST_BLEND))
+            if not montage.hold and montage.blend_out:
+                found.fade = min(found.fade, (montage.seconds - time) / montage.blend_out)
+        for layer in self._layers:
+            if not layer.live:
+                layer.fade -= dt / max(layer.montage.blend_out, _SHORTEST_BLEND)
+        self._layers = [layer for layer in self._layers if layer.live or layer.fade > 0.0]
+        # Nothing shows over a body that is held in a pose, such as a dead one.
+        self._layers.sort(key=lambda x: x.live and x.montage.hold and x.montage.slot == "full")
+
+    def mix(self, parts: Sequence[tuple[str, float, float]]) -> Mix:
+        """Blend (clip, share of its length, weight) triples, whose weights sum to 1."""
+        row = self._sum(parts)
+        split = 4 * self._joints
+        legs = 1.0
+        for layer in self._layers:
+            montage, weight = layer.montage, smoothstep(layer.fade)
+            over = self._sum(((montage.clip, min(layer.time / montage.seconds, 1.0), 1.0),))
+            rotations = over[:split].reshape(-1, 4)
+            sides = np.einsum("ij,ij->i", rotations, row[:split].reshape(-1, 4))
+            rotations *= np.copysign(1.0, sides)[:, None]
+            if montage.slot == "full":
+                row += (over - row) * weight
+                legs *= 1.0 - weight
+            else:
+                row += (over - row) * (self._upper * weight)
+        x, y, z, *controls = row[split:].tolist()
+        local = normalised(row[:split].reshape(-1, 4)).tolist()
+        return Mix(local, (x, y, z), Controls(*controls), legs)
+
+    def _sum(self, parts: Sequence[tuple[str, float, float]]) -> Floats:
+        rows: list[int] = []
+        weights: list[float] = []
+        for name, share, weight in parts:
+            if weight > 0.0:
+                clip = self._rig.clips[name]
+                frame, on = clip.locate(share * clip.seconds)
+                frame += self._starts[name]
+                rows += (frame, frame + 1)
+                weights += (weight * (1.0 - on), weight * on)
+        row: Floats = np.dot(weights, self._rows.take(rows, 0))
+        return row
+
+    def _table(self, name: str) -> Floats:
+        clip = self._rig.clips[name]
+        if clip.rotations.shape[1] != self._joints:
+            raise SheliakError(f"the clip {name!r} is for another skeleton")
+        # q and -q are one rotation, but only those on the same side can be summed.
+        rotations = clip.rotations
+        steps = np.einsum("fjk,fjk->fj", rotations[1:], rotations[:-1])
+        signs = np.cumprod(np.copysign(1.0, np.vstack((rotations[:1, :, 0], steps))), axis=0)
+        defaults = Controls() if name in LOCOMOTION else (0.0,) * len(Controls._fields)
+        curves = [
+            clip.curves.get(curve, np.full(len(clip), default))
+            for curve, default in zip(Controls._fields, defaults, strict=True)
+        ]
+        flat = (rotations * signs[..., None]).reshape(len(clip), -1)
+        return np.column_stack((flat, clip.roots, *curves))
+
+    def _knows(self, montage: Montage) -> bool:
+        clips = self._rig.clips
+        if montage.clip not in clips and montage.clip not in self._unknown:
+            self._unknown.add(montage.clip)
+            hint = did_you_mean(montage.clip, clips)
+            log.warning("%s: the body has no clip %r%s", montage.id, montage.clip, hint)
+        return montage.clip in clips
