@@ -1,5 +1,6 @@
 """A sound's recipe."""
 
+from abc import abstractmethod
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -58,9 +59,9 @@ class Layer(Definition):
     def seconds(self) -> float:
         return self.attack + self.hold + self.decay
 
+    @abstractmethod
     def source(self, along: Samples, pitch: float, random: np.random.Generator) -> Samples:
         """The raw signal, one sample for each of `along`, which is how far sweeps have gone."""
-        raise NotImplementedError
 
     def render(self, pitch: float, random: np.random.Generator) -> Samples:
         shape = signals.envelope(self.attack, self.hold, self.decay)
@@ -74,12 +75,6 @@ class Layer(Definition):
             turn = np.arange(len(shape)) * (np.pi * self.tremolo_rate / SAMPLE_RATE)
             shape *= 1.0 - self.tremolo * np.sin(turn) ** 2
         return self.gain * signals.normalised(signals.driven(signal * shape, self.drive))
-
-    @model_validator(mode="after")
-    def _has_a_source(self) -> Self:
-        if type(self) is Layer:
-            raise ValueError('a layer needs `type = "Noise"` or `type = "Tone"`')
-        return self
 
 
 class Noise(Layer):

@@ -1,0 +1,215 @@
+"""The widgets that one window shows."""
+
+from bisect import insort
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from panda3d.core import OmniBoundingVolume, TransparencyAttrib
+
+from sheliak.core import Handle, SheliakError
+from sheliak.gameplay import hud
+from sheliak.gameplay.hud import Model, Scope, Widget
+
+from ..button_events import listen_to_buttons
+from .focus import Focus, Pointer, visible_box
+from .gauges import BarView, RingView
+from .images import ImageView
+from .labels import LabelView
+from .lists import ListView, MarkersView
+from .marks import CrosshairView, DamageDirectionView, HitMarkerView, ShapeView, VignetteView
+from .panels import ButtonView, ModalView, PanelView
+from .pictures import ImageProvider, Pictures
+from .view import Context, Size, View
+
+VIRTUAL_WIDTH, VIRTUAL_HEIGHT = 1280, 720
+
+_VIEW_TYPES: Mapping[type[Widget], type[View[Any]]] = {
+    hud.Widget: View,
+    hud.Panel: PanelView,
+    hud.Button: ButtonView,
+    hud.Modal: ModalView,
+    hud.Label: LabelView,
+    hud.Image: ImageView,
+    hud.List: ListView,
+    hud.Markers: MarkersView,
+    hud.Bar: BarView,
+    hud.Ring: RingView,
+    hud.Shape: ShapeView,
+    hud.Crosshair: CrosshairView,
+    hud.HitMarker: HitMarkerView,
+    hud.DamageDirection: DamageDirectionView,
+    hud.Vignette: VignetteView,
+}
+
+
+class ButtonInfo(NamedTuple):
+    text: str
+    action: str
+    value: str
+    x: int
+    y: int
+    """Its centre, in pixels from the window's top left."""
+
+
+@dataclass(eq=False)
+class _Root:
+    widget: Widget
+    view: View[Any]
+
+
+class Screen:
+    def __init__(
+        self,
+        base: Any,
+        model: Model,
+        on_action: Callable[[str, str], None],
+        images: ImageProvider | None = None,
+    ) -> None:
+        self.model = model
+        self._base = base
+        self._on_action = on_action
+        self._scope = Scope(model)
+        self._pictures = Pictures(images)
+        self._roots: list[_Root] = []
+        self._focus = Focus(lambda button: self._on_action(button.widget.action, button.value))
+        self.focus_moved = self._focus.moved
+        node = self._node = base.render2d.attach_new_node("screen")
+        node.set_bin("unsorted", 0)
+        node.set_transparency(TransparencyAttrib.M_alpha)
+        node.set_pos(-1, 0, 1)
+        node.node().set_bounds(OmniBoundingVolume())
+        node.node().set_final(True)
+        self._context = self._fit(self._window_size())
+        self._events = listen_to_buttons(
+            base, down=self._on_down, up=self._on_up, repeat=self._on_repeat
+        )
+
+    @property
+    def wants_pointer(self) -> bool:
+        """Whether a modal or a button was showing at the last update."""
+        return self._focus.modal or bool(self._focus.buttons)
+
+    def add(self, widget: Widget) -> Handle:
+        """Show a widget, from the next update until the handle closes."""
+        if self._node.is_empty():
+            raise SheliakError("this screen is closed")
+        root = _Root(widget, self._build(widget))
+        insort(self._roots, root, key=lambda other: other.widget.layer)
+
+        def remove() -> None:
+            if root in self._roots:
+                self._roots.remove(root)
+                _discard(root.view)
+                self._survey()
+
+        return Handle(remove)
+
+    def update(self, dt: float) -> None:
+        if self._node.is_empty():
+            return
+        if (size := self._window_size()) != self._context.window:
+            self._context = self._fit(size)
+            for root in self._roots:
+                _discard(root.view)
+                root.view = self._build(root.widget)
+            dt = 3600.0  # Nothing fades in again because the window was resized.
+        if self._focus.buttons:
+            self._focus.hover(self._pointer())
+        scope, rearranged = self._scope, False
+        scope.readings.model = self.model
+        scope.refresh()
+        for root in self._roots:
+            view = root.view
+            view.update(scope, max(dt, 0.0))
+            if view.stale:
+                rearranged |= view.interactive
+                if view.shown:
+                    view.anchor_in(0, 0, *size)
+                view.stale = False
+        unpainted = self._context.unpainted
+        for view in unpainted:
+            view.paint(view.box[2], view.box[3])
+        unpainted.clear()
+        if rearranged:
+            self._survey()
+
+    def press(self, key: str) -> None:
+        """Work the menu from another device: `up`, `down`, `left`, `right` or `enter`.
+
+        A gamepad's `pad_up` and the like, and `pad_a`, mean the same. Other keys do nothing.
+        """
+        self._focus.press("enter" if key == "pad_a" else key.removeprefix("pad_"), None)
+
+    def buttons(self) -> list[ButtonInfo]:
+        """The buttons that could be clicked now."""
+        found = []
+        for button in self._focus.buttons:
+            if box := visible_box(button):
+                text = next(iter(_texts(button)), "")
+                x, y = box[0] + box[2] // 2, box[1] + box[3] // 2
+                found.append(ButtonInfo(text, button.widget.action, button.value, x, y))
+        return found
+
+    def texts(self) -> list[str]:
+        """The text that is showing, in the order it is drawn."""
+        return [text for root in self._roots for text in _texts(root.view)]
+
+    def close(self) -> None:
+        self._events.close()
+        for root in self._roots:
+            _discard(root.view)
+        self._roots.clear()
+        self._survey()
+        self.focus_moved.clear()
+        self._scope.refresh()
+        self._pictures.clear()
+        self._node.remove_node()
+
+    def _window_size(self) -> Size:
+        window = self._base.win
+        if window is None:
+            return (VIRTUAL_WIDTH, VIRTUAL_HEIGHT)
+        return (max(window.get_x_size(), 1), max(window.get_y_size(), 1))
+
+    def _fit(self, size: Size) -> Context:
+        self._node.set_scale(2 / size[0], 1, 2 / size[1])
+        scale = min(size[0] / VIRTUAL_WIDTH, size[1] / VIRTUAL_HEIGHT)
+        return Context(size, scale, self._pictures, _VIEW_TYPES)
+
+    def _build(self, widget: Widget) -> View[Any]:
+        view = self._context.build(widget, None, self._node)
+        view.node.reparent_to(self._node, widget.layer)
+        return view
+
+    def _survey(self) -> None:
+        self._focus.survey(root.view for root in self._roots)
+
+    def _pointer(self) -> Pointer:
+        window = self._base.win
+        if not hasattr(window, "get_pointer"):
+            return None
+        pointer = window.get_pointer(0)
+        return (int(pointer.x), int(pointer.y)) if pointer.in_window else None
+
+    def _on_down(self, name: str) -> None:
+        if self.wants_pointer:
+            key = "click" if name == "mouse1" else name.removeprefix("arrow_")
+            self._focus.press(key, self._pointer())
+
+    def _on_repeat(self, name: str) -> None:
+        if name.startswith("arrow_"):
+            self._on_down(name)
+
+    def _on_up(self, name: str) -> None:
+        if name == "mouse1":
+            self._focus.release(self._pointer())
+
+
+def _texts(root: View[Any]) -> list[str]:
+    labels = [view for view in root.showing() if isinstance(view, LabelView)]
+    return [label.text for label in labels if label.text and visible_box(label)]
+
+
+def _discard(view: View[Any]) -> None:
+    view.node.detach_node()
