@@ -1,0 +1,99 @@
+"""Sends one system's cues, and in a replica remembers them, so that none plays twice."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..core import Cue, Triple
+from ..core.cues import CueEvent
+from .context import EffectContext
+from .guards import log
+
+if TYPE_CHECKING:
+    from .system import AbilitySystem
+
+# How many commands a predicted cue is remembered after the server has got past it.
+_MEMORY = 64
+
+
+def avatar_id(system: "AbilitySystem | None") -> int | None:
+    found = None if system is None else getattr(system._avatar, "id", None)
+    return found if isinstance(found, int) else None
+
+
+def _triple(value: Any) -> Triple | None:
+    return None if value is None else (float(value[0]), float(value[1]), float(value[2]))
+
+
+class CueSender:
+    __slots__ = ("_played", "_showing", "_system")
+
+    def __init__(self, system: "AbilitySystem") -> None:
+        self._system = system
+        self._played: list[tuple[int, tuple[int, str, str, int | None]]] = []
+        self._showing: list[tuple[int, str, int | None]] = []
+
+    def send_for(
+        self, context: EffectContext, tag: str, event: CueEvent, magnitude: float = 0.0
+    ) -> Cue:
+        where = context.context
+        return self.make(
+            tag,
+            event,
+            avatar_id(context.target),
+            avatar_id(context.source),
+            where.get("position"),
+            where.get("normal"),
+            magnitude,
+            context.key,
+        )
+
+    def make(
+        self,
+        tag: str,
+        event: CueEvent,
+        actor: int | None,
+        instigator: int | None,
+        position: Triple | None,
+        normal: Triple | None,
+        magnitude: float,
+        key: int,
+    ) -> Cue:
+        cue = Cue(tag, event, actor, instigator, _triple(position), _triple(normal), magnitude, key)
+        if event == "added" and not self._system.scene.authority:
+            self._showing.append((key, tag, actor))
+        self._send(cue)
+        return cue
+
+    def remove(self, added: Cue) -> None:
+        """Answer an *added* cue, on the same actor even if the avatar has changed since."""
+        if self._system.scene.authority or self._stop_showing(added):
+            self._send(Cue(added.tag, "removed", added.actor, added.instigator, key=added.key))
+
+    def already_played(self, cue: Cue) -> bool:
+        wanted = (cue.key, cue.tag, cue.event, cue.actor)
+        for index, (_, played) in enumerate(self._played):
+            if played == wanted:
+                del self._played[index]
+                return True
+        if cue.event == "removed":
+            self._stop_showing(cue)
+        return False
+
+    def forget(self, acknowledged: int) -> None:
+        if self._played and self._played[0][0] < acknowledged - _MEMORY:
+            self._played = [entry for entry in self._played if entry[0] >= acknowledged - _MEMORY]
+
+    def _stop_showing(self, cue: Cue) -> bool:
+        entry = (cue.key, cue.tag, cue.actor)
+        if entry not in self._showing:
+            return False
+        self._showing.remove(entry)
+        return True
+
+    def _send(self, cue: Cue) -> None:
+        system = self._system
+        if cue.key and not system.scene.authority:
+            self._played.append((system.prediction_key, (cue.key, cue.tag, cue.event, cue.actor)))
+        try:
+            system.scene.cues.send(cue)
+        except Exception:
+            log.exception("a listener to the cue %s failed", cue.tag)
