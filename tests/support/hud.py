@@ -48,7 +48,14 @@ def _team(number, name, colour, score, names):
         for row, name in enumerate(names)
     ]
     mine = number == 1
-    return dict(id=number, name=name, colour=colour, score=score, mine=mine, players=players)
+    return {
+        "id": number,
+        "name": name,
+        "colour": colour,
+        "score": score,
+        "mine": mine,
+        "players": players,
+    }
 
 
 def kill(killer, victim, age=1.0, weak=False):
