@@ -28,7 +28,9 @@ class Stagger:
 
     def claim(self, actor: Actor, handles: HandleGroup) -> int:
         """The actor's phase (its ticks' remainder by the period), held until `handles` closes."""
-        agent = ("actor", actor.id) if actor.owner is None else ("player", actor.owner)
+        agent = ("actor", actor.id)
+        if actor.owner is not None and agent not in self._phases:
+            agent = ("player", actor.owner)
         if agent not in self._phases:
             phase = self._phases[agent] = self._loads.index(min(self._loads))
             self._loads[phase] += 1

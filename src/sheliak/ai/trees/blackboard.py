@@ -71,6 +71,10 @@ class BlackboardSchema(Definition):
     def _spellings(self) -> dict[str, str]:
         return {name.lower(): name for name in self.keys}
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.keys)}
+
     def spelling(self, key: str) -> str:
         """The key's declared name; SheliakError if there is no such key."""
         name = self._spellings.get(str(key).lower())
@@ -83,40 +87,42 @@ class BlackboardSchema(Definition):
 class Blackboard:
     """One agent's values. Any key may hold None, which means unset."""
 
-    __slots__ = ("_values", "changed", "schema")
+    __slots__ = ("_places", "_values", "changed", "schema")
 
     def __init__(self, schema: BlackboardSchema) -> None:
         self.schema = schema
         self.changed: Signal[str] = Signal()
         """Emits a key's name after its value has changed."""
-        self._values = {name: spec.default for name, spec in schema.keys.items()}
+        self._places = schema._places
+        self._values = [spec.default for spec in schema.keys.values()]
 
     def __repr__(self) -> str:
-        return f"Blackboard({self._values})"
+        return f"Blackboard({dict(zip(self, self._values, strict=True))})"
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+        return iter(self._places)
 
     def __contains__(self, key: str) -> bool:
         return key.lower() in self.schema._spellings
 
     def __getitem__(self, key: str) -> Any:
         try:
-            return self._values[key]
+            return self._values[self._places[key]]
         except KeyError:
-            return self._values[self.schema.spelling(key)]
+            return self[self.schema.spelling(key)]
 
     def __setitem__(self, key: str, value: Any) -> None:
-        if key not in self._values:
+        if key not in self._places:
             key = self.schema.spelling(key)
-        old = self._values[key]
+        place = self._places[key]
+        old = self._values[place]
         if value is old:
             return
         kind = self.schema.keys[key].kind
         value = _checked(key, kind, value)
         # Two objects that compare equal are still two actors.
         if kind == "actor" or value != old:
-            self._values[key] = value
+            self._values[place] = value
             self.changed.emit(key)
 
     def is_set(self, key: str) -> bool:
@@ -126,17 +132,17 @@ class Blackboard:
 
     def reset(self, key: str | None = None) -> None:
         """Put one key, or all, back to the default."""
-        for name in self._values if key is None else (self.schema.spelling(key),):
+        for name in self if key is None else (self.schema.spelling(key),):
             self[name] = self.schema.keys[name].default
 
     def watch(self, key: str, call: Callable[[Any], object]) -> Handle:
         """Call with the key's new value after each change."""
         name = self.schema.spelling(key)
-        return self.changed.connect(lambda changed: changed == name and call(self._values[name]))
+        return self.changed.connect(lambda changed: changed == name and call(self[name]))
 
     def save(self, id_of: Callable[[Any], Any] = attrgetter("id")) -> dict[str, Any]:
         """The values as JSON data, with each actor as its id."""
-        saved = dict(self._values)
+        saved = dict(zip(self, self._values, strict=True))
         for name, spec in self.schema.keys.items():
             if saved[name] is not None and spec.kind in ("actor", "vector"):
                 saved[name] = id_of(saved[name]) if spec.kind == "actor" else list(saved[name])

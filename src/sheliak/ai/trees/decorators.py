@@ -81,8 +81,5 @@ class TimeLimit(Decorator):
     seconds: Seconds
 
     def _begin(self, visit: "Visit") -> Step:
-        runner = visit.runner
-        visit.work = runner.agent.clock.call_later(
-            self.seconds, lambda: runner._finish(visit, False, "ran out of time")
-        )
+        visit.work = visit.runner.agent.clock.call_later(self.seconds, visit.time_out)
         return visit.plan.children[0]

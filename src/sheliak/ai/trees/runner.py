@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
@@ -37,7 +36,6 @@ class TreeRunner:
     """
 
     __slots__ = (
-        "_busy",
         "_cooling",
         "_jobs",
         "_listener",
@@ -87,8 +85,8 @@ class TreeRunner:
         self._phase = self.agent.random.randrange(self._period) if phase is None else phase
         self._timer: Timer | None = None
         self._cooling: dict[Plan, int] | None = None
-        self._jobs: list[Callable[[], object]] = []
-        self._busy = self._stale = False
+        self._jobs: list[Callable[[], object]] | None = None
+        self._stale = False
         self._reason = ""
         self._visits = [Visit(self, plan, None)]
         self._visits[0].pause()
@@ -107,18 +105,17 @@ class TreeRunner:
     # Everything that moves the tree is a job, and jobs never nest.
 
     def _run(self, job: Callable[[], object]) -> None:
-        jobs = self._jobs
-        jobs.append(job)
-        if self._busy:
+        if self._jobs is not None:
+            self._jobs.append(job)
             return
-        self._busy = True
+        jobs = self._jobs = [job]
         try:
             while jobs:
                 jobs.pop(0)()
                 if not jobs and self._reason:
                     self._announce()
         finally:
-            self._busy = False
+            self._jobs = None
         if not self.closed:
             self._plan_next_think()
 
@@ -270,7 +267,7 @@ class TreeRunner:
     def _on_key_changed(self, key: str) -> None:
         if not self._stale and key in self._watched:
             self._stale = True
-            if not self._busy:
+            if self._jobs is None:
                 self._think_by(0.0)
 
     def _plan_next_think(self) -> None:
@@ -289,8 +286,12 @@ class TreeRunner:
         clock, timer = self._think_clock, self._timer
         tick = max(clock.tick + 1, clock.tick_at(time))
         time = (tick + (self._phase - tick) % self._period) / clock.tick_rate
-        if timer is not None and not timer.closed:
+        if timer is not None:
             if timer.time <= time:
                 return
             timer.close()
-        self._timer = clock.call_at(time, partial(self._run, self._think))
+        self._timer = clock.call_at(time, self._wake)
+
+    def _wake(self) -> None:
+        self._timer = None
+        self._run(self._think)

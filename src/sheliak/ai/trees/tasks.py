@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Coroutine, Iterator
 from types import CoroutineType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
@@ -13,9 +13,7 @@ from .agent import Agent
 from .blackboard import BlackboardSchema
 from .keys import Key, Location
 from .node import Node, Seconds, Step, constant_misfit
-
-if TYPE_CHECKING:
-    from .visit import Visit
+from .visit import Visit, task_succeeded
 
 log = logging.getLogger("sheliak.ai")
 
@@ -36,7 +34,7 @@ class TreeTask(Node):
     def run(self, agent: Agent) -> Coroutine[Any, Any, bool | None] | bool | None:
         raise NotImplementedError
 
-    def _begin(self, visit: "Visit") -> Step:
+    def _begin(self, visit: Visit) -> Step:
         agent = visit.runner.agent
         try:
             outcome = self.run(agent)
@@ -45,32 +43,25 @@ class TreeTask(Node):
             return False
         if not isinstance(outcome, CoroutineType):
             return outcome is None or bool(outcome)
-
-        def on_done(task: Task) -> None:
-            if visit.work is task:
-                succeeded = _succeeded(task)
-                visit.runner._finish(visit, succeeded, "succeeded" if succeeded else "failed")
-
-        task = Task(outcome, f"the task {visit.plan.name} of {agent.actor}", on_done).start()
+        name = f"the task {visit.plan.name} of {agent.actor}"
+        task = Task(outcome, name, visit.task_ended).start()
         if task.closed:
-            return _succeeded(task)
+            return task_succeeded(task)
         visit.work = task
         return None
 
 
-def _succeeded(task: Task) -> bool:
-    return task.error is None and (task.result is None or bool(task.result))
-
-
-class Wait(TreeTask):
+class Wait(Node):
     """Succeeds after `seconds`, give or take up to `deviation`."""
 
     seconds: Seconds
     deviation: Seconds = 0.0
 
-    async def run(self, agent: Agent) -> bool:
-        await agent.wait(agent.vary(self.seconds, self.deviation))
-        return True
+    def _begin(self, visit: Visit) -> Step:
+        # Most agents are waiting most of the time, and a timer is far smaller than a coroutine.
+        agent = visit.runner.agent
+        visit.work = agent.clock.call_later(agent.vary(self.seconds, self.deviation), visit.succeed)
+        return None
 
 
 class SetKey(TreeTask):

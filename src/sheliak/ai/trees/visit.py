@@ -2,13 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from sheliak.core import Closable
+from sheliak.core import Closable, Task
 
 from .node import Step
 from .plan import Plan
 
 if TYPE_CHECKING:
     from .runner import TreeRunner
+
+
+def task_succeeded(task: Task) -> bool:
+    return task.error is None and (task.result is None or bool(task.result))
 
 
 class Visit:
@@ -47,6 +51,18 @@ class Visit:
     def pause(self) -> None:
         """Begin again at the next think."""
         self.paused = True
+
+    def succeed(self) -> None:
+        self.runner._finish(self, True, "succeeded")
+
+    def time_out(self) -> None:
+        self.runner._finish(self, False, "ran out of time")
+
+    def task_ended(self, task: Task) -> None:
+        """Go on, unless the task never slept or was aborted."""
+        if self.work is task:
+            succeeded = task_succeeded(task)
+            self.runner._finish(self, succeeded, "succeeded" if succeeded else "failed")
 
     def pass_over(self) -> None:
         """Move a selector to its next child, noting how the conditions of the last one stand."""
