@@ -20,10 +20,6 @@ from .layout import (
     TABLES,
     TARGET,
     WEST,
-    X0,
-    X1,
-    Y0,
-    Y1,
     Floats,
     Ints,
     Tables,
@@ -31,11 +27,11 @@ from .layout import (
     Y,
     Z,
 )
-from .probes import cast, floor_at, sees
+from .probes import cast, clamp_into, floor_at, sees
 from .search import is_plugged, length, search
 
 # A gate is a line that the path must cross, inside one polygon. A `_FIXED` gate is a point that
-# must be a corner: 1 for an end or a ledge, 2 for a landing.
+# must be a corner: an end, a ledge or a landing.
 _LEFT_X, _LEFT_Y, _RIGHT_X, _RIGHT_Y, _POLYGON, _FIXED = range(6)
 _FIXED_POINT, _LANDING = 1.0, 2.0
 
@@ -129,9 +125,7 @@ def find_corners(
 ) -> Floats:
     """A path's corners, with both ends. With `goal` -1, it ends as near the point as it can."""
     corridor, end = search(mesh, start, x, y, goal, goal_x, goal_y, goal_z, plugs)
-    polygons = mesh[0]
-    goal_x = min(max(goal_x, polygons[end, X0] + 2 * INSET), polygons[end, X1] - 2 * INSET)
-    goal_y = min(max(goal_y, polygons[end, Y0] + 2 * INSET), polygons[end, Y1] - 2 * INSET)
+    goal_x, goal_y = clamp_into(mesh[0], end, goal_x, goal_y, 2 * INSET)
     gates = np.empty((2 * len(corridor) + 2, 6))
     _set_point(gates, len(gates) - 1, goal_x, goal_y, end, _FIXED_POINT)
     _add_gates(mesh[1], corridor, start, gates)

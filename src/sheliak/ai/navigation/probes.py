@@ -30,6 +30,7 @@ from .layout import (
     X1,
     Y0,
     Y1,
+    Floats,
     Tables,
 )
 
@@ -39,10 +40,18 @@ _SCATTER_TRIES = 64
 
 
 @subkernel
+def clamp_into(
+    polygons: Floats, polygon: int, x: float, y: float, inset: float
+) -> tuple[float, float]:
+    x = min(max(x, polygons[polygon, X0] + inset), polygons[polygon, X1] - inset)
+    y = min(max(y, polygons[polygon, Y0] + inset), polygons[polygon, Y1] - inset)
+    return x, y
+
+
+@subkernel
 def floor_at(mesh: Tables, polygon: int, x: float, y: float) -> float:
     polygons, cell = mesh[0], mesh[6]
-    x = min(max(x, polygons[polygon, X0] + INSET), polygons[polygon, X1] - INSET)
-    y = min(max(y, polygons[polygon, Y0] + INSET), polygons[polygon, Y1] - INSET)
+    x, y = clamp_into(polygons, polygon, x, y, INSET)
     column, row = int((x - polygons[polygon, X0]) / cell), int((y - polygons[polygon, Y0]) / cell)
     first = polygons[polygon, FIRST_FLOOR]
     return float(mesh[2][int(first + row * polygons[polygon, COLUMNS]) + column])
@@ -76,12 +85,7 @@ def locate(
             bucket = row * columns
             for entry in range(buckets[bucket + first_column], buckets[bucket + end_column]):
                 polygon = buckets[entry]
-                px = min(
-                    max(x, polygons[polygon, X0] + 2 * INSET), polygons[polygon, X1] - 2 * INSET
-                )
-                py = min(
-                    max(y, polygons[polygon, Y0] + 2 * INSET), polygons[polygon, Y1] - 2 * INSET
-                )
+                px, py = clamp_into(polygons, polygon, x, y, 2 * INSET)
                 across = (px - x) ** 2 + (py - y) ** 2
                 if across >= best_score or across > (spread + 4 * INSET) ** 2:
                     continue
@@ -142,9 +146,11 @@ def walkable_line(
     reach: float,
     height: float,
 ) -> bool:
-    polygon, x, y, _ = locate(mesh, x, y, z, reach)
+    polygon = locate(mesh, x, y, z, reach)[0]
     if polygon < 0 or not abs(to_x) + abs(to_y) < 1e12:
         return False
+    # Less of an inset than `locate` gives, so that a path's own corners are not moved.
+    x, y = clamp_into(mesh[0], polygon, x, y, 0.5 * INSET)
     share, last = cast(mesh, polygon, x, y, to_x - x, to_y - y)
     return share == 1.0 and abs(floor_at(mesh, last, to_x, to_y) - to_z) < height
 
