@@ -113,7 +113,9 @@ class Senses(Component):
             if target.visible and target.actor not in seen:
                 target.visible, target.visible_since = False, None
                 changes.append(target)
-            if (not target.visible or len(target.stimuli) > 1) and self._expire(target, now):
+            if target.visible and len(target.stimuli) == 1:
+                continue
+            if self._expire(target, now):
                 changes.append(target)
         if changes:
             self._announce(list(dict.fromkeys(changes)))

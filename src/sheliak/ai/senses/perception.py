@@ -1,7 +1,7 @@
 """The system that serves every listener in a scene."""
 
 import logging
-from math import cos, dist, isfinite, radians, sin, sqrt
+from math import cos, dist, inf, isfinite, radians, sin, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -145,6 +145,8 @@ class Perception:
             ahead_x, ahead_y, ahead_z = -sin(yaw), cos(yaw), 0.0
         # The slack keeps what lies exactly on the cone's edge inside it.
         narrowest = cos(radians(listener.half_angle)) - 1e-9
+        # Most are ruled out from above, without a look at each height.
+        far_squared, behind = far * far, 0.0 if narrowest > 0 and not ahead_z else -inf
         friends, enemies, neutrals = "friend" in wanted, "enemy" in wanted, "neutral" in wanted
         sightings = []
         for actor, source in self._in_sight.items():
@@ -160,6 +162,8 @@ class Perception:
             x, y, z = actor.position
             dx, dy = x - eye_x, y - eye_y
             flat, ahead = dx * dx + dy * dy, dx * ahead_x + dy * ahead_y
+            if flat > far_squared or ahead < behind:
+                continue
             first = len(lines)
             for height in source.heights:
                 point_z = z + height * source.height_scale

@@ -148,7 +148,7 @@ class TreeRunner:
                 self._serve(visit, visit.due)
         stale, self._stale = self._stale, False
         for visit in visits:
-            if not (visit.active and (stale or visit.plan.polled)):
+            if not ((stale or visit.plan.polled) and visit.active):
                 continue
             if (step := visit.abort_step()) is not None:
                 self._leave_children(visit)
@@ -277,14 +277,18 @@ class TreeRunner:
                 time = 0.0
                 break
             if visit.due is not None:
-                time = min(time, *visit.due)
+                for due in visit.due:
+                    if due < time:
+                        time = due
         if time != inf:
             self._think_by(time)
 
     def _think_by(self, time: float) -> None:
         """Think on this agent's first tick that is still to come and not before `time`."""
         clock, timer = self._think_clock, self._timer
-        tick = max(clock.tick + 1, clock.tick_at(time))
+        tick = clock.tick_at(time)
+        if tick <= clock.tick:
+            tick = clock.tick + 1
         time = (tick + (self._phase - tick) % self._period) / clock.tick_rate
         if timer is not None:
             if timer.time <= time:
