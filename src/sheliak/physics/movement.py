@@ -286,6 +286,7 @@ class Movement(Component):
 
     def _write_settings(self) -> None:
         row = self._row
+        size = row[at.RADIUS], row[at.HEIGHT], row[at.CROUCH_HEIGHT]
         for name in _bounds():
             if (column := getattr(at, name.upper(), None)) is not None:
                 row[column] = getattr(self, name)
@@ -293,7 +294,8 @@ class Movement(Component):
         row[at.HEIGHT] = max(self.height, 2 * self.radius)
         row[at.CROUCH_HEIGHT] = min(max(self.crouch_height, 2 * self.radius), row[at.HEIGHT])
         row[at.MIN_FLOOR_NORMAL] = cos(radians(self.max_slope)) - 1e-9
-        row[at.PLACED] = 1.0
+        if size != (row[at.RADIUS], row[at.HEIGHT], row[at.CROUCH_HEIGHT]):
+            row[at.PLACED] = 1.0
 
 
 def _own_row(values: Sequence[float]) -> "memoryview[float]":

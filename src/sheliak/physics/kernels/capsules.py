@@ -54,7 +54,7 @@ def clearance(near: Floats, face: int, feet: Triple, size: Size) -> tuple[float,
         if _over_face(a, b, c, normal, point):
             return -abs(below) - radius, scale(normal, 1.0 if normal[2] > 0.0 else -1.0), point
     else:
-        side, end = (below, base) if abs(below) <= abs(above) else (above, along(base, UP, rise))
+        side, end = (below, base) if abs(below) < abs(above) else (above, along(base, UP, rise))
         if _over_face(a, b, c, normal, end):
             out = scale(normal, 1.0 if side >= 0.0 else -1.0)
             return abs(side) - radius, out, along(end, normal, -side)
@@ -68,12 +68,27 @@ def clearance(near: Floats, face: int, feet: Triple, size: Size) -> tuple[float,
 
 
 @subkernel
+def _misses_plane(
+    near: Floats, face: int, feet: Triple, move: Triple, size: Size, before: float
+) -> bool:
+    """A quick way to rule a face out: its plane is only grazed, or not reached in time."""
+    normal = read(near, face, at.NORMAL)
+    side = dot(sub(along(feet, UP, size[1] * 0.5), read(near, face, at.A)), normal)
+    gap = abs(side) - size[0] - (size[1] * 0.5 - size[0]) * abs(normal[2])
+    closing = -dot(move, normal) if side > 0.0 else dot(move, normal)
+    if closing <= 0.0:
+        return gap > -SKIN
+    return gap - closing > -SKIN or gap - closing * clamp(before, 0.0, 1.0) > -1e-9
+
+
+@subkernel
 def _meet_face(
     near: Floats, face: int, feet: Triple, move: Triple, size: Size, before: float
 ) -> tuple[float, Triple, Triple]:
     """When in a move, if sooner than `before`, the capsule touches a face; else 2.
 
-    The gap is convex in time, so Newton's steps come up to the touch and never pass it.
+    The gap is convex in time, so Newton's steps come up to the touch and never pass it. A face
+    that it starts in gives the gap as its time, so the deepest comes first and not a seam by it.
     """
     time, touch, touch_normal, touch_point = 0.0, 2.0, ZERO, ZERO
     for _ in range(32):
@@ -82,7 +97,7 @@ def _meet_face(
         if closing <= 1e-10 or gap + SKIN > closing * (1.0 - time):
             return 2.0, ZERO, ZERO
         if touch > 1.0 and gap < 1e-6:
-            touch, touch_normal, touch_point = time, normal, point
+            touch, touch_normal, touch_point = time if time > 0.0 else gap, normal, point
         if gap + SKIN < 1e-6:
             break
         # First find the touch, then go on to see whether it is more than a graze.
@@ -133,11 +148,13 @@ def sweep(
         if near[row, at.OWNER] == at.PAWN:
             time, normal = _meet_pawn(near, row, feet, move, size)
             point = feet
+        elif _misses_plane(near, row, feet, move, size, first):
+            continue
         else:
             time, normal, point = _meet_face(near, row, feet, move, size, first)
         if time < first and not is_behind(near, row, normal):
             first, first_normal, first_point, first_row = time, normal, point, row
-    return first, first_normal, first_point, first_row
+    return clamp(first, 0.0, 1.0), first_normal, first_point, first_row
 
 
 @subkernel

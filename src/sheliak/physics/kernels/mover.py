@@ -11,7 +11,7 @@ from .nearby import gather, gather_pawns, height_of
 from .pushing import carry, parting_move, without_crushers
 from .sliding import slide_in_air
 from .steering import accelerate, leave_ground, take_jump, take_launch, wished_velocity
-from .vectors import ZERO, Floats, Ints, add, along, clamp, length, read, scale, sub, write
+from .vectors import ZERO, Floats, Ints, add, along, clamp, length, read, sub, write
 from .walking import TREAD_REACH, find_ground, snap_distance, walk
 
 STRIDE = 0.25
@@ -54,8 +54,9 @@ def _stride(
     dt: float,
     tick_length: float,
 ) -> bool:
-    """Move for `dt`. Returns whether the pawn landed."""
-    move, velocity = accelerate(pawns, pawn, wished_velocity(pawns, pawn), dt)
+    """Move for `dt`, or by a `push`, which no pawn blocks. Returns whether it landed."""
+    wish = wished_velocity(pawns, pawn)
+    move, velocity = accelerate(pawns, pawn, wish, dt)
     move, feet = add(move, push), read(pawns, pawn, at.X)
     radius, tall = pawns[pawn, at.RADIUS], pawns[pawn, at.HEIGHT]
     gait = (pawns[pawn, at.STEP_HEIGHT], pawns[pawn, at.MIN_FLOOR_NORMAL])
@@ -64,20 +65,24 @@ def _stride(
     if not grounded:
         far += (abs(pawns[pawn, at.VZ]) + pawns[pawn, at.GRAVITY] * dt) * dt
     wide = radius * (1.0 + TREAD_REACH) + far + 0.05
-    deep = snap_distance(far, gait) + gait[0] + radius + far / gait[1]
-    low, high = sub(feet, (wide, wide, deep)), add(feet, (wide, wide, tall + deep))
+    snap = snap_distance(far, gait)
+    below = snap + gait[0] + radius * 0.5 + far
+    above = tall + snap + radius + far
+    low, high = sub(feet, (wide, wide, below)), add(feet, (wide, wide, above))
     count = gather(faces, cells, platforms, near, low, high, 0.0)
     size = (radius, height_of(pawns, pawn))
     count = without_crushers(near, count, feet, size)
     rises = pawns[pawn, at.CROUCHED] > 0.0 and not pawns[pawn, at.CROUCH]
     if rises and sweep(near, count, feet, (0.0, 0.0, tall - size[1]), size)[3] < 0:
         pawns[pawn, at.CROUCHED], size = 0.0, (radius, tall)
-    if pawns[pawn, at.SOLID]:
+    if pawns[pawn, at.SOLID] and push == ZERO:
         count = gather_pawns(pawns, pawn, near, count, low, high)
 
     if grounded:
         floor = pawns[pawn, at.FLOOR_Z]
-        face, feet, floor, velocity = walk(near, count, feet, floor, move, velocity, size, gait)
+        face, feet, floor, velocity = walk(
+            near, count, feet, floor, move, velocity, wish, size, gait
+        )
     else:
         face, feet, floor, velocity = _fly(near, count, pawns, pawn, move, velocity, dt)
     write(pawns, pawn, at.X, feet)
@@ -131,13 +136,14 @@ def move_pawns(
         push = parting_move(pawns, pawn, dt)
         if events == 0 and push == ZERO and _at_rest(pawns, pawn):
             continue
-        far = length(read(pawns, pawn, at.VX)) * dt + length(push)
+        landed = push != ZERO and _stride(faces, cells, platforms, near, pawns, pawn, push, 0.0, dt)
+        far = length(read(pawns, pawn, at.VX)) * dt
         strides = int(clamp(float(ceil(far / STRIDE)), 1.0, 64.0))
-        push = scale(push, 1.0 / strides)
         for _ in range(strides):
-            landed = _stride(faces, cells, platforms, near, pawns, pawn, push, dt / strides, dt)
-            if landed and not pawns[pawn, at.PLACED]:
-                events |= at.LANDED
+            landed |= _stride(faces, cells, platforms, near, pawns, pawn, ZERO, dt / strides, dt)
+        # Finding the ground on which it was put is no landing.
+        if landed and pawns[pawn, at.IMPACT] > pawns[pawn, at.PLACED] * 2.0:
+            events |= at.LANDED
         pawns[pawn, at.PLACED] = 0.0
         if pawns[pawn, at.Z] < kill_height and not pawns[pawn, at.FELL]:
             pawns[pawn, at.FELL] = 1.0

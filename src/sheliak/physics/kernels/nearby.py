@@ -10,8 +10,9 @@ from .vectors import Floats, Ints, add, along, clamp, read, sub, write
 @subkernel
 def touches_box(rows: Floats, row: int, low: Triple, high: Triple) -> bool:
     a, b = read(rows, row, at.LOW), read(rows, row, at.HIGH)
-    flat = a[0] <= high[0] and b[0] >= low[0] and a[1] <= high[1] and b[1] >= low[1]
-    return flat and a[2] <= high[2] and b[2] >= low[2]
+    # No short cuts: one branch is cheaper than six that cannot be foreseen.
+    flat = (a[0] <= high[0]) & (b[0] >= low[0]) & (a[1] <= high[1]) & (b[1] >= low[1])
+    return flat & (a[2] <= high[2]) & (b[2] >= low[2])
 
 
 @subkernel

@@ -1,5 +1,7 @@
 """Moves that turn along whatever they meet, on the ground and in the air."""
 
+from math import inf
+
 from sheliak.core import Triple
 from sheliak.core.kernels import subkernel
 
@@ -8,8 +10,6 @@ from .capsules import Size, sweep
 from .vectors import ZERO, Floats, along, cross, dot, length, scale
 
 MAX_TURNS = 5
-# What a slide on the ground met.
-WALL, OVERHANG = 1, 2
 
 
 @subkernel
@@ -79,14 +79,18 @@ def slide_on_ground(
     feet: Triple,
     move: Triple,
     velocity: Triple,
+    wish: Triple,
     size: Size,
     min_floor: float,
-) -> tuple[Triple, Triple, int]:
-    """As `slide_in_air` for a level move, which ramps lift without slowing; also what it met."""
-    gradient, other, met = ZERO, ZERO, 0
+) -> tuple[Triple, Triple, float, float]:
+    """As `slide_in_air` for a level move, which ramps lift without slowing.
+
+    Also returns the heights of the lowest and the highest point at which it met a wall.
+    """
+    gradient, other, lowest, highest = ZERO, ZERO, inf, -inf
     for _ in range(MAX_TURNS):
         sloped = (move[0], move[1], dot(move, gradient))
-        time, normal, _point, row = sweep(near, count, feet, sloped, size)
+        time, normal, point, row = sweep(near, count, feet, sloped, size)
         feet = along(feet, sloped, time)
         if row < 0:
             break
@@ -95,7 +99,8 @@ def slide_on_ground(
             gradient = (-normal[0] / normal[2], -normal[1] / normal[2], 0.0)
             continue
         if near[row, at.OWNER] != at.PAWN:
-            met |= OVERHANG if normal[2] < -0.01 else WALL
+            lowest = point[2] if point[2] < lowest else lowest
+            highest = point[2] if point[2] > highest else highest
         # Seen from above, the wall runs along its crease with the floor.
         wall = along((normal[0], normal[1], 0.0), gradient, normal[2])
         if length(wall) < 1e-9:
@@ -103,5 +108,9 @@ def slide_on_ground(
         wall = scale(wall, 1.0 / length(wall))
         move = _turn_on_ground(move, wall, other)
         velocity = _turn_on_ground(velocity, wall, other)
+        if other != ZERO and dot(move, wish) < 0.0:
+            # Turned back by a corner: going on would shake between its two walls.
+            velocity = ZERO
+            break
         other = wall
-    return feet, velocity, met
+    return feet, velocity, lowest, highest

@@ -1,10 +1,12 @@
 """What counts as ground, and how a pawn keeps to it over steps and slopes."""
 
+from math import sqrt
+
 from sheliak.core import Triple
 from sheliak.core.kernels import subkernel
 
 from .capsules import SKIN, Size, surface_under, sweep
-from .sliding import OVERHANG, slide_in_air, slide_on_ground
+from .sliding import slide_in_air, slide_on_ground
 from .vectors import UP, ZERO, Floats, along, dot, length, scale, sub
 
 Gait = tuple[float, float]
@@ -52,7 +54,7 @@ def find_ground(
 @subkernel
 def snap_distance(far: float, gait: Gait) -> float:
     """How far down a pawn follows the ground in a move of this length."""
-    return gait[0] + far / gait[1] * 0.5 + 0.02 if gait[0] > far / gait[1] else far / gait[1] + 0.02
+    return gait[0] + far * sqrt(1.0 / (gait[1] * gait[1]) - 1.0) + 0.02
 
 
 @subkernel
@@ -63,12 +65,13 @@ def walk(
     floor_z: float,
     move: Triple,
     velocity: Triple,
+    wish: Triple,
     size: Size,
     gait: Gait,
 ) -> tuple[int, Triple, float, Triple]:
     """Make a level move. Returns what `find_ground` does, and the velocity that is left.
 
-    A move that meets a wall is tried again from a step higher, and the one that gets further wins.
+    A move that meets something low is tried again from a step higher; the further one wins.
     """
     step, min_floor = gait
     snap = snap_distance(length(move), gait)
@@ -80,7 +83,9 @@ def walk(
         if lift > 0.0:
             lift *= sweep(near, count, feet, (0.0, 0.0, lift), size)[0]
         start = along(feet, UP, lift)
-        end, left, met = slide_on_ground(near, count, start, move, velocity, size, min_floor)
+        end, left, lowest, highest = slide_on_ground(
+            near, count, start, move, velocity, wish, size, min_floor
+        )
         if share == 0.0 or dot(sub(end, best), move) > 1e-3 * dot(move, move):
             face, rest, floor = find_ground(near, count, end, lift + snap, size, gait)
             if share == 0.0:
@@ -88,6 +93,6 @@ def walk(
                 best_velocity = left
             elif face >= 0 and floor <= limit:
                 best, best_face, best_floor, best_velocity = rest, face, floor, left
-        if not met or (share > 0.0 and not met & OVERHANG):
+        if (lowest > limit) if share == 0.0 else (highest < feet[2] + size[1]):
             break
     return best_face, best, best_floor, best_velocity
