@@ -11,6 +11,7 @@ from tests.support.navigation import (
     box,
     clutter,
     level,
+    turned,
     two_storeys,
     wall_with_doors,
 )
@@ -79,6 +80,15 @@ def test_a_pawn_walks_off_a_ledge_when_that_is_shorter():
     pawn = walkers.add((2, 0, 2), (8, 0, 0))
     assert walkers.run(10) < 2.5
     assert pawn.results == [True]
+
+
+@pytest.mark.parametrize("angle", [0, 30, 45])
+def test_a_pawn_drops_from_a_bridge_to_the_ground_under_it(angle):
+    walkers = Walkers(level(turned(box(-4, -2, 3, 4, 2, 3.3), angle)), AgentSize(max_drop=4))
+    pawn = walkers.add((0, 0, 3.3), (0, 0, 0))
+    assert walkers.run(10) < 2.5
+    assert (pawn.results, pawn.jumps) == ([True], 0)
+    assert pawn.position.z < 0.1
 
 
 def test_a_pawn_knocked_off_its_storey_climbs_back():

@@ -19,7 +19,7 @@ from .navmesh import NavMesh
 log = logging.getLogger("sheliak.navigation")
 
 # Raise it whenever the same level would bake differently.
-FORMAT = 1
+FORMAT = 2
 MAX_TRIANGLES = 2_000_000
 MAX_COORDINATE = 100_000.0
 _DIGEST_SIZE = 32

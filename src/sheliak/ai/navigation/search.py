@@ -152,12 +152,15 @@ def search(
 
         for link in range(int(polygons[polygon, FIRST_LINK]), int(polygons[polygon, END_LINK])):
             target = other = int(links[link, TARGET])
+            drops = links[link, SIDE] == DROP
+            dead_end = polygons[target, END_LINK] - polygons[target, FIRST_LINK] == 1.0
+            if dead_end and not drops and goal >= 0 and target != goal:
+                continue
             if len(plugs) > 0 and _touches_plug(polygons, target, plugs):
                 other = len(polygons) + link
             if states[other] == _CLOSED:
                 continue
             px, py, bx, by = links[link, AX], links[link, AY], links[link, BX], links[link, BY]
-            drops = links[link, SIDE] == DROP
             if not drops and px == bx:
                 py = min(max(_crossing(y, x - px, goal_y, goal_x - px), py), by)
             elif not drops:

@@ -135,7 +135,9 @@ def find_landing(
     `ahead` and `across` are steps between columns.
     """
     floor = spans[cell, FLOOR]
-    for distance in range(1, 3 * radius + 4):
+    # The last row with anything to stand on up here: a body falls only once it is clear of that.
+    lip = 0
+    for distance in range(1, 4 * radius + 5):
         landing = -1
         for offset in range(-radius, radius + 1):
             column = int(spans[cell, COLUMN]) + distance * ahead + offset * across
@@ -149,6 +151,11 @@ def find_landing(
                 return -1
             if offset == 0 and owners[below] >= 0:
                 landing = below
+            if spans[below, FLOOR] >= floor - climb:
+                lip = distance
         if landing >= 0:
-            return landing if climb < floor - spans[landing, FLOOR] <= max_drop else -1
+            if not climb < floor - spans[landing, FLOOR] <= max_drop:
+                return -1
+            if distance > lip + radius:
+                return landing
     return -1
