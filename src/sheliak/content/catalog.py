@@ -131,7 +131,7 @@ class Catalog:
         """The classes that a feature's data may use. This imports its code, dependencies first."""
         client = role is not Role.SERVER
         if (name, client) not in self._tables:
-            table, problems = self._classes, []
+            table, problems = self._classes, list[Problem]()
             for feature in self._scope(name).order:
                 for key in ("module", "client_module")[: 1 + client]:
                     if getattr(feature, key):

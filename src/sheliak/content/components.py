@@ -15,6 +15,7 @@ from .context import Context
 from .definition import Definition, subclass_named
 from .errors import quoted
 from .faults import Fault, InvalidError, faults_of, validate
+from .limits import MAX_PROBLEMS
 from .references import wrong_kind
 
 _Entry = type[Component] | tuple[type[Component], Mapping[str, Any]]
@@ -101,7 +102,7 @@ def _validate_set(value: Any, info: ValidationInfo) -> ComponentSet:
     entries: dict[type[Component], dict[str, Any]] = {}
     faults: list[Fault] = []
     for key, settings in value.items():
-        name = getattr(key, "__name__", key)
+        name = str(getattr(key, "__name__", key))
         try:
             cls = _component_class(key, context)
             if cls in entries:
@@ -126,12 +127,11 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
         raise ValueError(
             f"must be a table of settings, {{}} for the defaults or false, not {quoted(given)}"
         )
-    hints = {key: did_you_mean(key, cls.setting_names) for key in given.keys() - cls.setting_names}
+    unknown = [key for key in given if key not in cls.setting_names][:MAX_PROBLEMS]
+    hints = {key: did_you_mean(key, cls.setting_names) for key in unknown}
     listing = f"; it has {', '.join(cls.setting_names[:12]) or 'none'}"
     faults = [
-        Fault((key,), f"{cls.name} has no such setting{hints[key] or listing}")
-        for key in given
-        if key in hints
+        Fault((key,), f"{cls.name} has no such setting{hints[key] or listing}") for key in unknown
     ]
     faults += [
         Fault((), f"the setting {name!r} is missing")
@@ -155,7 +155,7 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
 
 
 @lru_cache(maxsize=512)
-def _settings_model(cls: type[Component], names: tuple[str, ...]) -> type[Definition]:
+def _settings_model(cls: Any, names: tuple[str, ...]) -> type[Definition]:
     # Aliases let a setting have a name that pydantic keeps for itself.
     fields: dict[str, Any] = {
         f"setting_{name}": (_hint(cls, name), Field(getattr(cls, name, None), alias=name))

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, TypeVar
-
-from sheliak.core import TagRegistry
+from typing import Any, Protocol, TypeVar
 
 _T = TypeVar("_T")
+
+
+class DeclaredTags(Protocol):
+    def resolve(self, name: str) -> str: ...
 
 
 class Context(ABC):
@@ -17,10 +19,8 @@ class Context(ABC):
     bundle: Any = None
     """Set by a `Bundle`, for the field being validated."""
 
-    @property
-    @abstractmethod
-    def tags(self) -> TagRegistry | None:
-        """The declared tags, or None if any tag will do."""
+    tags: DeclaredTags | None = None
+    """None if any tag will do."""
 
     @abstractmethod
     def definition(self, cls: type[Any], value: Any) -> Any:

@@ -1,6 +1,6 @@
 """The base of everything that can be written as data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -10,6 +10,7 @@ from pydantic_core import CoreSchema, core_schema
 from sheliak.core import did_you_mean
 
 from .context import Context
+from .documents import without_origins
 
 _T = TypeVar("_T")
 _SCALARS = ("int", "float", "bool", "str")
@@ -51,13 +52,9 @@ class Definition(BaseModel):
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         if handler.field_name is not None:
-            # Which class a field holds is known only from its value. This also spares building
-            # the schemas of classes that no data uses.
-            return core_schema.with_info_plain_validator_function(
-                partial(_validate_field, cls), json_schema_input_schema=core_schema.any_schema()
-            )
+            return _field_schema(cls)
         schema = handler(source)
-        _make_strict(schema, cls, handler, [])
+        _adapt(handler.resolve_ref_schema(schema), cls, handler, [])
         return schema
 
 
@@ -77,6 +74,19 @@ def subclass_named(name: object, base: type[_T]) -> type[_T]:
     raise ValueError(f"no {base.__name__} is named {name!r}{hint}")
 
 
+def _plain_schema(validate: Callable[[Any, ValidationInfo], Any]) -> CoreSchema:
+    anything = core_schema.any_schema()
+    return core_schema.with_info_plain_validator_function(
+        validate, json_schema_input_schema=anything
+    )
+
+
+def _field_schema(cls: type[Definition]) -> CoreSchema:
+    # Which class a field holds is known only from its value. This also spares building the
+    # schemas of classes that no data uses.
+    return _plain_schema(partial(_validate_field, cls))
+
+
 def _validate_field(cls: type[Definition], value: Any, info: ValidationInfo) -> Any:
     if isinstance(value, cls):
         return value
@@ -90,22 +100,42 @@ def _validate_field(cls: type[Definition], value: Any, info: ValidationInfo) -> 
     return cls.model_validate(value, context=info.context)
 
 
-def _make_strict(schema: Any, owner: type, handler: GetCoreSchemaHandler, seen: list[str]) -> None:
-    """Refuse `true` and "5" as numbers. Pydantic's own strict mode refuses lists as tuples too."""
+def _validate_anything(value: Any, info: ValidationInfo) -> Any:
+    return without_origins(value) if isinstance(info.context, Context) else value
+
+
+def _adapt(schema: Any, owner: type[Definition], handler: Any, seen: list[str]) -> None:
+    """Change a class's schema in place, so that it refuses `true` and "5" as numbers.
+
+    Pydantic's own strict mode would refuse lists as tuples too.
+    """
     if isinstance(schema, list | tuple):
         for part in schema:
-            _make_strict(part, owner, handler, seen)
+            _adapt(part, owner, handler, seen)
         return
     if not isinstance(schema, dict):
         return
     kind = schema.get("type")
     if not isinstance(kind, str):
-        _make_strict(list(schema.values()), owner, handler, seen)
+        _adapt(list(schema.values()), owner, handler, seen)
     elif kind in _SCALARS:
         schema.setdefault("strict", True)
+    elif kind == "any":
+        schema |= _plain_schema(_validate_anything)
     elif kind == "definition-ref":
-        if schema["schema_ref"] not in seen:
+        target = handler.resolve_ref_schema(schema)
+        if _model_of(target) is owner:
+            # Pydantic does not ask a class about fields of that same class.
+            del schema["schema_ref"]
+            schema |= _field_schema(owner)
+        elif schema["schema_ref"] not in seen:
             seen.append(schema["schema_ref"])
-            _make_strict(handler.resolve_ref_schema(schema), owner, handler, seen)
+            _adapt(target, owner, handler, seen)
     elif kind != "model" or schema["cls"] is owner:
-        _make_strict([schema.get(key) for key in _INNER_SCHEMAS], owner, handler, seen)
+        _adapt([schema.get(key) for key in _INNER_SCHEMAS], owner, handler, seen)
+
+
+def _model_of(schema: Any) -> Any:
+    while schema["type"].startswith("function-") and "schema" in schema:
+        schema = schema["schema"]
+    return schema.get("cls")

@@ -51,6 +51,10 @@ class Inherited(str):
     feature: str
 
 
+class Refused(float):
+    """Stands for a number that no field may hold. It was reported when its file was read."""
+
+
 class Node:
     """A scalar, a list of nodes or a table of nodes. Nodes are shared, so never changed."""
 
@@ -87,6 +91,15 @@ class Node:
 
     def problem(self, cause: str) -> Problem:
         return Problem(self.source.name, self.source.line_of(self.path), cause)
+
+
+def without_origins(value: Any) -> Any:
+    """A plain value with ordinary strings, for a field that takes anything."""
+    if type(value) is dict:
+        return {key: without_origins(item) for key, item in value.items()}
+    if type(value) is list:
+        return [without_origins(item) for item in value]
+    return str(value) if type(value) is Inherited else value
 
 
 def has_step(value: Any, step: str | int) -> bool:
@@ -147,9 +160,10 @@ def to_node(value: Any, source: Source, path: KeyPath, problems: list[Problem]) 
         node.value = [to_node(v, source, (*path, i), problems) for i, v in enumerate(value)]
     elif type(value) is float and not math.isfinite(value):
         problems.append(node.problem(f"{spelled(path)}: must be a finite number, not {value}"))
+        node.value = Refused(value)
     elif type(value) is int and value.bit_length() > 64:
         problems.append(node.problem(f"{spelled(path)}: this number is too large"))
-        node.value = math.inf
+        node.value = Refused(math.inf)
     return node
 
 

@@ -86,15 +86,14 @@ class ExperienceLoader:
     @property
     def progress(self) -> float:
         """From 0 to 1. It never falls during a load."""
-        if self.state is ExperienceState.LOADED:
-            return 1.0
-        return self._coming.progress if self._coming else 0.0
+        if self._coming is not None:
+            return self._coming.progress
+        return 1.0 if self.state is ExperienceState.LOADED else 0.0
 
     @property
     def status(self) -> str:
         """What is happening, for a loading screen."""
-        loading = self._coming is not None and self.state is not ExperienceState.LOADED
-        return self._coming.status if self._coming and loading else self.state.value
+        return self._coming.status if self._coming else self.state.value
 
     def feature_state(self, name: str) -> FeatureState:
         name = fold(name)
@@ -134,7 +133,8 @@ class ExperienceLoader:
     def pump(self, seconds: float = DEFAULT_BUDGET, steps: int | None = None) -> bool:
         """Work for about `seconds`, or for `steps` steps. Returns whether the load is over.
 
-        A failure is raised here, after everything is back as it was.
+        A failure is raised here, after everything is back as it was. If it is a loaded callback
+        that fails, the experience is unloaded.
         """
         for _ in budget(seconds, steps):
             if self._coming is None or self._step(self._coming):
@@ -154,13 +154,15 @@ class ExperienceLoader:
         if (coming := self._coming) is not None:
             self._coming = None
             coming.close()
+            if self._current is not None:
+                # They were waiting for the experience that is not coming.
+                self._drop_waiting()
             self._settle()
 
     def unload(self) -> None:
         """Undo every action in reverse and free the assets. Waiting callbacks are dropped."""
         self._refuse_reentry()
-        for waiting in self._waiting.values():
-            waiting.clear()
+        self._drop_waiting()
         coming, self._coming = self._coming, None
         current = self._current
         self._switching = True
@@ -184,7 +186,12 @@ class ExperienceLoader:
             self.cancel()
             raise
         self._coming = None
-        self._settle()
+        try:
+            self._settle()
+        except BaseException:
+            # With a callback unrun, the game is only half set up.
+            self.unload()
+            raise
         return False
 
     def _switch_to(self, coming: Staging) -> None:
@@ -254,6 +261,10 @@ class ExperienceLoader:
         for waiting in self._waiting.values():
             if current is not None and current is self._current:
                 waiting.emit(current.experience)
+
+    def _drop_waiting(self) -> None:
+        for waiting in self._waiting.values():
+            waiting.clear()
 
     def _enter(self, state: ExperienceState) -> None:
         if state is not self.state:

@@ -1,6 +1,5 @@
 """Validates a table, and puts pydantic's errors in plain words: one for each mistake."""
 
-import math
 import re
 from collections.abc import Iterator
 from types import UnionType
@@ -12,7 +11,7 @@ from pydantic_core import ErrorDetails
 from sheliak.core import SheliakError, did_you_mean
 
 from .context import Context
-from .documents import has_step, spelled
+from .documents import Refused, has_step, spelled
 from .errors import quoted
 from .limits import MAX_PROBLEMS
 from .lines import KeyPath
@@ -75,7 +74,7 @@ def validate(cls: type[_M], value: Any, context: Context | None, name: str = "")
         try:
             made = cls.model_validate(value, context=context)
         except ValidationError as error:
-            errors = error.errors(include_url=False)[:MAX_PROBLEMS]
+            errors = error.errors(include_url=False)[: MAX_PROBLEMS + 1]
             if attempt == 0 and sum(_mend_case(value, details) for details in errors):
                 continue
             faults += _explain(cls, name or cls.__name__, value, errors)
@@ -163,7 +162,7 @@ def _explain(cls: type[BaseModel], name: str, root: Any, errors: list[ErrorDetai
             meant.update((*path[:-1], field) for field in fields if hint.endswith(f" {field!r}?"))
             faults = [Fault(path, f"{owner} has no such field{hint}")]
         elif missing and isinstance(value, list):
-            faults = [Fault(path, f"needs more than {len(value)} items")]
+            faults = [Fault(path, f"has too few items: {len(value)}")]
         elif missing:
             field = details["loc"][-1]
             cause = "" if (*path, field) in meant else f"the field {field!r} is missing"
@@ -214,19 +213,23 @@ def _weight(fault: Fault, union: KeyPath) -> int:
 
 def _reword(details: ErrorDetails, path: KeyPath, value: Any) -> list[Fault]:
     kind, given, facts = details["type"], details["input"], details.get("ctx", {})
-    if isinstance(given, float) and not math.isfinite(given):
+    if isinstance(given, Refused):
         return [Fault(path, "")]
     if isinstance(facts.get("error"), ValueError):
         return faults_of(facts["error"], *path)
     if wanted := _KIND_OF.get(kind) or facts.get("wanted"):
-        return [Fault(path, f"must be {wanted}, not {quoted(given)}", wanted)]
+        editing = wanted == "a list" and isinstance(given, dict)
+        hint = "; to edit a list, write { add = [...], remove = [...] }" if editing else ""
+        return [Fault(path, f"must be {wanted}, not {quoted(given)}{hint}", wanted)]
+    if kind == "finite_number":
+        return [Fault(path, f"must be a finite number, not {given}")]
     if kind in ("enum", "literal_error"):
         hint = did_you_mean(given, _choices(details)) if isinstance(given, str) else ""
         cause = f"must be {facts['expected']}, not {quoted(given)}{hint}"
         return [Fault(path, cause, "" if hint else facts["expected"])]
     if kind in _BOUNDS:
-        bound = next(iter(facts.values()))
-        return [Fault(path, f"must be {_BOUNDS[kind]} {bound:g}, not {quoted(given)}")]
+        bound = str(next(iter(facts.values()))).removesuffix(".0")
+        return [Fault(path, f"must be {_BOUNDS[kind]} {bound}, not {quoted(given)}")]
     if kind == "too_short":
         # Pydantic counts only the items that were valid.
         short = not isinstance(value, list | dict) or len(value) < facts["min_length"]

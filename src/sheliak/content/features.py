@@ -15,7 +15,7 @@ from .documents import Node, Source, read_document
 from .errors import ContentError, Problem, quoted
 from .faults import InvalidError, validate
 from .files import AssetFiles, file_inside, fold, scan_assets
-from .limits import MAX_FEATURES
+from .limits import MAX_FEATURES, MAX_REDIRECTS, MAX_TAGS
 
 FORMAT = 1
 MANIFEST = "feature.toml"
@@ -37,8 +37,8 @@ class _Manifest(Definition):
     name: _Name
     description: str = ""
     dependencies: Annotated[tuple[_Name, ...], Field(max_length=MAX_FEATURES)] = ()
-    tags: tuple[str, ...] = ()
-    redirects: dict[str, str] = Field(default_factory=dict)
+    tags: Annotated[tuple[str, ...], Field(max_length=MAX_TAGS)] = ()
+    redirects: dict[str, str] = Field(default_factory=dict, max_length=MAX_REDIRECTS)
     module: str = ""
     client_module: str = ""
     actions: tuple[Any, ...] = ()
@@ -134,7 +134,7 @@ def _adopt(feature: Feature, table: dict[str, Any], problems: list[Problem]) -> 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads an unquoted `Old.Tag = "New"` as a table within a table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         flat |= _dotted(value, f"{prefix}{key}.") if type(value) is dict else {prefix + key: value}
     return flat

@@ -27,8 +27,9 @@ class Library:
         self.catalog = catalog
         self.role = Role(role.lower())
         self._entries: dict[str, Entry] = {}
-        self._keepers = [Lease(self._entries)]
-        """The last one holds what `get` loads."""
+        self._own = Lease(self._entries)
+        self._keepers: list[Lease] = []
+        """Those of the open experiences. They hold what `get` loads; with none, `_own` does."""
         self._full_ids: dict[tuple[str, str], str] = {}
 
     @property
@@ -53,21 +54,21 @@ class Library:
     def get(self, asset: Ref[Any] | str, expected_class: type[Any] | None = None) -> Any:
         """An asset, loaded now if need be.
 
-        It stays until the latest experience unloads or, if there is none, until `clear`.
+        It stays until the experiences now open unload or, if there is none, until `clear`.
         """
         asset_id = asset if isinstance(asset, str) else asset.id
-        keeper = self._keepers[-1]
-        entry = keeper._held.get(asset_id)
-        if entry is None:
+        if asset_id not in self._entries:
             asset_id = self._full_id(asset_id, getattr(expected_class, "asset_type", ""))
+        # Any open experience may be the one that asks, so each of them holds it.
+        for keeper in self._keepers or (self._own,):
             if asset_id not in keeper._held:
                 with self.acquire(asset_id) as lease:
                     _expect(lease.assets[0], expected_class)
                     keeper._share(lease)
-            entry = keeper._held[asset_id]
-        if expected_class is not None and not isinstance(entry.asset, expected_class):
-            _expect(entry.asset, expected_class)
-        return entry.asset
+        found = self._entries[asset_id].asset
+        if expected_class is not None:
+            _expect(found, expected_class)
+        return found
 
     def acquire(self, *assets: Ref[Any] | str) -> Lease:
         """Load assets and their bundles until the lease closes. If one fails, none is loaded."""
@@ -83,7 +84,7 @@ class Library:
 
     def clear(self) -> None:
         """Let go of what `get` loaded outside any experience."""
-        self._keepers[0].close()
+        self._own.close()
 
     def lineage(self, asset: Ref[Any] | str) -> tuple[str, ...]:
         """An asset's id, then the ids that it extends, nearest first. Empty for an empty id."""
@@ -104,6 +105,7 @@ class Library:
     def _full_id(self, text: str, asset_type: str = "") -> str:
         if (text, asset_type) not in self._full_ids:
             try:
+                # Unlike the catalog, this takes an id of another type: its class may still fit.
                 full_id = resolve_id(text, asset_type, self.catalog.features)
             except LookupError:
                 full_id = self.catalog.resolve(text, asset_type)
@@ -129,4 +131,5 @@ class Library:
 
 def _expect(asset: Definition, cls: type | None) -> None:
     if cls is not None and not isinstance(asset, cls):
-        raise refusal(f"{asset.id!r} is a {type(asset).__name__}, not a {cls.__name__}")
+        kind = type(asset).__name__
+        raise refusal(f"{asset.id!r} must be a kind of {cls.__name__}, but its class is {kind}")

@@ -7,6 +7,9 @@ MAX_FILES = 20_000
 """Files and folders in one feature."""
 MAX_FOLDER_DEPTH = 8
 MAX_FEATURES = 1_000
+MAX_TAGS = 10_000
+"""Declared by one feature."""
+MAX_REDIRECTS = 1_000
 MAX_EXTENDS_DEPTH = 16
 MAX_REFERENCE_DEPTH = 32
 """Assets that contain one another by id. Deferred references do not count."""

@@ -112,11 +112,11 @@ def _changes_type(parent: dict[str, Node], child: dict[str, Node]) -> bool:
 
 
 def _unset(table: dict[str, Node], keys: Node, problems: list[Problem]) -> None:
-    known = tuple(table)
+    known = dict(table)
     for key in keys.value if type(keys.value) is list else [keys]:
         if type(key.value) is str and key.value in known:
             table.pop(key.value, None)
-        elif len(problems) < MAX_PROBLEMS:
+        elif len(problems) <= MAX_PROBLEMS:
             hint = did_you_mean(key.value, known) if type(key.value) is str else ""
             cause = f"cannot unset {quoted(key.value)}: no such key is inherited{hint}"
             problems.append(key.problem(cause))

@@ -69,6 +69,8 @@ def parse_override(text: str, features: Mapping[str, Feature]) -> Override:
     path = tuple(quoted_key or bare for quoted_key, bare in _STEP.findall(target[dot + 1 :]))
     if not path:
         raise refusal("write TYPE/NAME.FIELD=VALUE", name)
+    if path[0] in ("id", "extends"):
+        raise refusal(f"{path[0]} is not a field, and cannot be set", name)
     problems: list[Problem] = []
     value = to_node(_value(written), Source(name, split_id(asset_id)[0]), path, problems)
     if problems:

@@ -2,7 +2,7 @@
 
 from inspect import isabstract
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from sheliak.core import TagRegistry
 
@@ -13,6 +13,7 @@ from .errors import quoted
 from .faults import Fault, InvalidError, already_reported, faults_of, validate
 from .files import file_inside, fold
 from .ids import resolve_id, split_id, unknown_feature
+from .limits import MAX_PROBLEMS
 from .references import wrong_kind
 from .scopes import Scope
 
@@ -20,6 +21,29 @@ if TYPE_CHECKING:
     from .run import Run
 
 _T = TypeVar("_T")
+
+
+class _Patience:
+    """Counts a file's mistakes and, past the limit, skips the slow search for each nearest name."""
+
+    def __init__(self) -> None:
+        self._mistakes = 0
+
+    def __enter__(self) -> None:
+        if self._mistakes > 2 * MAX_PROBLEMS:
+            raise ValueError("this file has too many mistakes to check it further")
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._mistakes += failure is not None
+
+
+class _Tags(NamedTuple):
+    registry: TagRegistry
+    patience: _Patience
+
+    def resolve(self, name: str) -> str:
+        with self.patience:
+            return self.registry.resolve(name)
 
 
 class Reading(Context):
@@ -33,12 +57,14 @@ class Reading(Context):
         self.knows_all_classes = all_classes and scope.understood
         self.contained: dict[str, None] = {}
         self.bundled: dict[str, None] = {}
-
-    @property
-    def tags(self) -> TagRegistry | None:
-        return self._scope.tags
+        self._patience = _Patience()
+        self.tags = None if scope.tags is None else _Tags(scope.tags, self._patience)
 
     def definition(self, cls: type[Any], value: Any) -> Any:
+        with self._patience:
+            return self._definition(cls, value)
+
+    def _definition(self, cls: type[Any], value: Any) -> Any:
         asset_type = self.implied_type or cls.asset_type
         if isinstance(value, str) and (asset_type or self._has_assets(cls)):
             return self._contained_asset(cls, value)
@@ -75,23 +101,27 @@ class Reading(Context):
             self.implied_type, self.bundle = outer
 
     def deferred(self, cls: type[Any] | None, text: str) -> str:
-        asset_id = self._resolve(cls, text)
+        with self._patience:
+            asset_id = self._resolve(cls, text)
         if self._run.library.role.loads(self.bundle):
             self.bundled[asset_id] = None
         return asset_id
 
     def find_class(self, name: str, base: type[_T]) -> type[_T]:
         try:
-            return self.classes.find(name, base)
+            with self._patience:
+                return self.classes.find(name, base)
         except LookupError as error:
             raise _unknown(error, self.knows_all_classes) from None
 
     def file(self, text: str) -> Path:
-        return file_inside(self._writer(text).feature.folder, text)
+        with self._patience:
+            return file_inside(self._writer(text).feature.folder, text)
 
     def feature_name(self, text: str) -> str:
-        if fold(text) not in self._catalog.features:
-            raise ValueError(unknown_feature(text, self._catalog.features))
+        with self._patience:
+            if fold(text) not in self._catalog.features:
+                raise ValueError(unknown_feature(text, self._catalog.features))
         return fold(text)
 
     def _has_assets(self, cls: type) -> bool:
@@ -123,7 +153,9 @@ class Reading(Context):
             raise already_reported()
         if not isinstance(asset, cls):
             kind = type(asset).__name__
-            raise ValueError(f"must be a kind of {cls.__name__}, but {asset_id!r} is a {kind}")
+            raise ValueError(
+                f"must be a kind of {cls.__name__}, but the class of {asset_id!r} is {kind}"
+            )
         self.contained[asset_id] = None
         return asset
 

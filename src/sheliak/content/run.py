@@ -92,6 +92,9 @@ class Run:
                 return None
             entries[asset_id] = entry
             log.debug("loaded %s", asset_id)
+        elif asset_id not in self.lease._held:
+            # The run that built it may yet fail for a problem of its feature, and so must this.
+            self._reading_for(asset_id)
         for held in self.lease._hold(asset_id):
             for bundled in held.bundled:
                 self.want(bundled)
@@ -138,9 +141,13 @@ class Run:
             for bundled in reading.bundled:
                 self.want(bundled)
 
+    def _reading_for(self, asset_id: str) -> Reading:
+        feature, asset_type, _ = split_id(asset_id)
+        return self.reading(feature, with_code=asset_type != Listing.asset_type)
+
     def _build(self, asset_id: str) -> Entry | None:
         feature, asset_type, _ = split_id(asset_id)
-        reading = self.reading(feature, with_code=asset_type != Listing.asset_type)
+        reading = self._reading_for(asset_id)
         default = reading.classes.types.get(asset_type)
         if default is None:
             if reading.knows_all_classes:
@@ -183,8 +190,7 @@ class Run:
     def _report(self, root: Node, faults: tuple[Fault, ...]) -> None:
         for fault in faults[: MAX_PROBLEMS + 1]:
             if fault.cause:
-                node = root.at(fault.path)
-                self.problems.append(node.problem(str(fault)))
+                self.problems.append(root.at(fault.path).problem(str(fault)))
 
     def _report_unknown_type(self, asset_id: str, reading: Reading) -> None:
         feature, asset_type, name = split_id(asset_id)

@@ -43,7 +43,7 @@ def load_definitions(
         for key in keys:
             run.want(f"{feature.name}:{key}")
         run.finish()
-        library._keepers[0]._share(run.lease)
+        library._own._share(run.lease)
     return library
 
 
