@@ -100,6 +100,11 @@ class Actor:
         """Remove the actor at the end of this tick, or at once between ticks."""
         self.scene._destroy(self)
 
+    def dismantle(self) -> None:
+        """Destroy it, and remove its components now: for an actor that is replaced within a tick."""
+        self.destroy()
+        self._dismantle()
+
     def _insert(self, component: Component) -> None:
         if component.name in self.components:
             raise SheliakError(f"{self} already has a {component.name} component")

@@ -59,6 +59,12 @@ class HandleGroup:
     def on_close(self, undo: Callable[[], object]) -> Handle:
         return self.add(Handle(undo))
 
+    def move(self) -> "HandleGroup":
+        """Hand every member to a new group. In a `with` block, this keeps them only on success."""
+        heir = HandleGroup()
+        heir._members, self._members = self._members, []
+        return heir
+
     def close(self) -> None:
         failure: Exception | None = None
         while self._members:

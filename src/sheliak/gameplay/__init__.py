@@ -1,1 +1,89 @@
-"""."""
+"""Pawns, controllers, teams, health, items, weapons, bots and the rules that run a match.
+
+A *pawn* is a body. A *controller* drives it with commands. A *player* is the lasting record, and
+holds the ability system. The scene's `Game` joins players and spawns their pawns; the rest is
+components that data lists.
+"""
+
+from typing import TYPE_CHECKING
+
+from sheliak.core.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from .ability_host import Abilities
+    from .appearance import Appearance
+    from .bots.pilot import Pilot
+    from .bots.skills import Skill
+    from .controllers import Controller
+    from .damage import Hits
+    from .experience import Experience
+    from .game import Game
+    from .health import Health
+    from .hero import Hero
+    from .items.definitions import Item
+    from .items.fragments import Equipment, Fragment
+    from .items.inventory import Inventory, ItemInstance
+    from .items.quick_bar import QuickBar
+    from .items.weapon import Weapon
+    from .match_state import MatchState
+    from .pawn_data import ActorTemplate, PawnData, PawnTemplate
+    from .pawn_extension import PawnExtension
+    from .players import Player
+    from .scoring import Scoring
+
+__all__ = [
+    "Abilities",
+    "ActorTemplate",
+    "Appearance",
+    "Controller",
+    "Equipment",
+    "Experience",
+    "Fragment",
+    "Game",
+    "Health",
+    "Hero",
+    "Hits",
+    "Inventory",
+    "Item",
+    "ItemInstance",
+    "MatchState",
+    "PawnData",
+    "PawnExtension",
+    "PawnTemplate",
+    "Pilot",
+    "Player",
+    "QuickBar",
+    "Scoring",
+    "Skill",
+    "Weapon",
+]
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "Abilities": ".ability_host",
+        "Appearance": ".appearance",
+        "Pilot": ".bots.pilot",
+        "Skill": ".bots.skills",
+        "Controller": ".controllers",
+        "Hits": ".damage",
+        "Experience": ".experience",
+        "Game": ".game",
+        "Health": ".health",
+        "Hero": ".hero",
+        "Item": ".items.definitions",
+        "Equipment": ".items.fragments",
+        "Fragment": ".items.fragments",
+        "Inventory": ".items.inventory",
+        "ItemInstance": ".items.inventory",
+        "QuickBar": ".items.quick_bar",
+        "Weapon": ".items.weapon",
+        "MatchState": ".match_state",
+        "ActorTemplate": ".pawn_data",
+        "PawnData": ".pawn_data",
+        "PawnTemplate": ".pawn_data",
+        "PawnExtension": ".pawn_extension",
+        "Player": ".players",
+        "Scoring": ".scoring",
+    },
+)

@@ -1,1 +1,31 @@
-"""."""
+"""A `Match` runs one experience on a fixed tick; a `Replica` is one viewer's copy of it.
+
+Commands go in and frames come out. A match knows no window, socket or wall clock, and a window
+draws only a replica.
+"""
+
+from typing import TYPE_CHECKING
+
+from sheliak.core.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from .catalog import open_catalog
+    from .frames import ActorState, Frame, Viewer
+    from .hud_model import HudModel
+    from .match import Match
+    from .replica import Replica
+
+__all__ = ["ActorState", "Frame", "HudModel", "Match", "Replica", "Viewer", "open_catalog"]
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "open_catalog": ".catalog",
+        "ActorState": ".frames",
+        "Frame": ".frames",
+        "Viewer": ".frames",
+        "HudModel": ".hud_model",
+        "Match": ".match",
+        "Replica": ".replica",
+    },
+)

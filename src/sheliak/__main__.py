@@ -1,0 +1,3 @@
+from sheliak.cli import main
+
+main()

@@ -1,0 +1,207 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import json
+import os
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sheliak.core import SheliakError
+
+from . import options
+from .terminal import say, show_logs, table, warn
+
+if TYPE_CHECKING:
+    from sheliak.content import Catalog, Listing
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _open(
+    context: typer.Context,
+    content: list[Path] | None,
+    sets: list[str] | None,
+    logs: list[str] | None,
+) -> "Catalog":
+    """Options count whether they stand before the command's name or after it."""
+    from sheliak.match import open_catalog
+
+    outer = context.parent.params if context.parent else {}
+    show_logs([*(outer.get("log") or ()), *(logs or ())])
+    return open_catalog(
+        [*(outer.get("content") or ()), *(content or ())],
+        [*(outer.get("sets") or ()), *(sets or ())],
+    )
+
+
+def _listings(catalog: "Catalog") -> tuple["tuple[Listing, ...]", list[str]]:
+    from sheliak.content import Library, ListingFeed
+
+    feed = ListingFeed(Library(catalog))
+    listings = tuple(feed.finish())
+    return listings, list(dict.fromkeys(map(str, (*catalog.problems, *feed.problems))))
+
+
+def _first_listed(catalog: "Catalog") -> "Listing":
+    listings, problems = _listings(catalog)
+    if problems or not listings:
+        raise SheliakError("\n".join(problems) or "no installed feature has a listing to play")
+    return listings[0]
+
+
+def _skills(skill: str | None) -> list[str] | None:
+    return None if skill is None else [name.strip() for name in skill.split(",")]
+
+
+@app.callback(invoke_without_command=True)
+def front_end(
+    context: typer.Context,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """Sheliak. With no command, opens the menu; with no display, runs a bot match here."""
+    if context.invoked_subcommand is not None:
+        return
+    from sheliak.client import has_display, play
+
+    catalog = _open(context, content, sets, log)
+    if has_display():
+        play(catalog)
+        return
+    from sheliak.match import Match
+
+    from .sim import narrate, report, simulate
+
+    listing = _first_listed(catalog)
+    say(f"There is no display, so bots will play {listing.title} here in the terminal.\n")
+    with Match(listing.experience.id, bots=listing.bots, catalog=catalog, wait=False) as match:
+        narrate(match)
+        report(match, simulate(match, None))
+
+
+@app.command("list")
+def list_(
+    context: typer.Context,
+    as_json: options.Json = False,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """List what can be played."""
+    listings, problems = _listings(_open(context, content, sets, log))
+    rows = [
+        {"id": listing.id, "title": listing.title, "experience": listing.experience.id}
+        for listing in listings
+    ]
+    if as_json:
+        print(json.dumps(rows))
+    else:
+        say(table([("Title", "Experience"), *((row["title"], row["experience"]) for row in rows)]))
+    if problems:
+        raise SheliakError("\n".join(problems))
+
+
+@app.command()
+def sim(
+    context: typer.Context,
+    experience: options.Experience,
+    seed: options.Seed = 0,
+    bots: options.Bots = None,
+    skill: options.Skill = None,
+    seconds: options.Seconds = None,
+    threads: Annotated[
+        int,
+        typer.Option(metavar="N", min=1, max=1024, help="The most threads that a tick may use."),
+    ] = 1,
+    events: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every message as JSON Lines.")
+    ] = None,
+    as_json: options.Json = False,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """Run a bot match with no window, as fast as it goes."""
+    from sheliak.match import Match
+
+    from .sim import narrate, report, simulate
+
+    catalog = _open(context, content, sets, log)
+    with Match(
+        experience, seed=seed, bots=bots, skill=_skills(skill), catalog=catalog, wait=False
+    ) as match:
+        if as_json:
+            # A feature's own prints must not spoil the JSON.
+            with redirect_stdout(sys.stderr):
+                summary = simulate(match, seconds, events)
+            print(json.dumps(summary))
+        else:
+            narrate(match)
+            report(match, simulate(match, seconds, events))
+
+
+@app.command()
+def play(
+    context: typer.Context,
+    experience: Annotated[
+        str | None, typer.Argument(metavar="[EXPERIENCE]", help="By default, the first listed.")
+    ] = None,
+    bots: options.Bots = None,
+    skill: options.Skill = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="By default, a new one.")] = None,
+    latency: options.Latency = 0.0,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """Open a window, straight into a match."""
+    from sheliak import client
+
+    catalog = _open(context, content, sets, log)
+    client.play(
+        catalog,
+        experience or _first_listed(catalog).experience.id,
+        bots=bots,
+        skill=_skills(skill),
+        seed=seed,
+        latency=latency / 1000,
+    )
+
+
+@app.command()
+def shot(
+    context: typer.Context,
+    experience: options.Experience,
+    out: Annotated[Path, typer.Option(metavar="FILE.png", help="Where the picture goes.")],
+    after: options.After = 0.0,
+    seed: options.Seed = 0,
+    bots: options.Bots = None,
+    view: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="One of the map's views, in place of a bot's."),
+    ] = None,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """Take a picture of a bot match. It needs no display."""
+    from sheliak.client import photograph
+
+    catalog = _open(context, content, sets, log)
+    photograph(catalog, experience, out, after=after, seed=seed, bots=bots, view=view)
+
+
+def main() -> None:
+    try:
+        app(prog_name="sheliak")
+    except SheliakError as error:
+        warn(str(error))
+        sys.exit(2)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,54 @@
+"""The options that several commands share."""
+
+from math import isfinite
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not isfinite(value):
+        raise typer.BadParameter("it must be a finite number")
+    return value
+
+
+Content = Annotated[
+    list[Path] | None,
+    typer.Option("--content", metavar="DIR", help="A feature, or a folder of them. Repeatable."),
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="TYPE/NAME.FIELD=VALUE", help="Change one value. Repeatable."),
+]
+Logs = Annotated[
+    list[str] | None,
+    typer.Option("--log", metavar="CHANNEL", help="Show a verbose log, such as init or phases."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Experience = Annotated[
+    str, typer.Argument(metavar="EXPERIENCE", help="As `sheliak list` names it.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="One seed gives one match.")]
+Bots = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="How many bots play; by default they fill the slots."),
+]
+Skill = Annotated[
+    str | None,
+    typer.Option(metavar="NAME[,NAME]", help="The bots' skill, or one for each team: hard,easy."),
+]
+Seconds = Annotated[
+    float | None,
+    typer.Option(metavar="S", min=0, callback=_finite, help="Stop after this much play."),
+]
+After = Annotated[
+    float,
+    typer.Option(metavar="S", min=0, max=3600, callback=_finite, help="Seconds of play first."),
+]
+Latency = Annotated[
+    float,
+    typer.Option(
+        metavar="MS", min=0, max=2000, callback=_finite, help="Add a round trip, to try prediction."
+    ),
+]

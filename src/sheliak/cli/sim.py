@@ -1,0 +1,105 @@
+"""Running a match with no window."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sheliak.core import Message, SheliakError
+from sheliak.core.storage import atomic_write
+from sheliak.match import Match
+
+from .terminal import say, table
+
+LONGEST_SECONDS = 3600.0
+"""Where a match that never ends by its own rule is stopped, unless `--seconds` says otherwise."""
+_STRIDE = 10.0
+
+
+def simulate(match: Match, seconds: float | None, events: Path | None = None) -> dict[str, Any]:
+    """Run a match to its end, and sum it up. Give it unloaded, so that no event is missed."""
+    limit = LONGEST_SECONDS if seconds is None else seconds
+    cpu_seconds = 0.0
+    with _event_log(match, events) as flush:
+        clock = match.scene.clock
+        while not match.finished and clock.tick < clock.tick_at(limit):
+            began = time.process_time()
+            match.run(min(_STRIDE, limit - match.time))
+            cpu_seconds += time.process_time() - began
+            flush()
+    return {
+        "experience": match.experience_id,
+        "seed": match.seed,
+        "tick_rate": match.tick_rate,
+        "ticks": match.tick,
+        "sim_seconds": round(match.time, 6),
+        "cpu_seconds": round(cpu_seconds, 6),
+        "finished": match.finished,
+        "winner": match.winner,
+        "scores": {str(team): score for team, score in match.scores.items()},
+        "hash": match.hash(),
+    }
+
+
+def narrate(match: Match) -> None:
+    """Print phases and kills as they happen."""
+
+    def stamp(message: Message) -> str:
+        return f"{int(message.time // 60):2}:{int(message.time % 60):02}"
+
+    def name(player_id: int | None) -> str:
+        player = None if player_id is None else match.game.players.get(player_id)
+        if player is None or player.team is None:
+            return "an enemy"
+        return f"{player.nickname} ({match.game.experience.teams[player.team - 1].name})"
+
+    def death(message: Message) -> None:
+        victim, killer = name(message.player), name(message.killer)
+        deed = f"{victim} died" if message.instigator is None else f"{killer} eliminated {victim}"
+        say(f"{stamp(message)}  {deed}")
+
+    match.listen("Phase.Started", lambda message: say(f"{stamp(message)}  -- {message.phase} --"))
+    match.listen("Death.Started", death)
+
+
+def report(match: Match, summary: dict[str, Any]) -> None:
+    teams = match.experience.teams
+    rows: list[tuple[object, ...]] = [("Team", "Player", "Kills", "Deaths", "Assists")]
+    for player in sorted(match.players, key=lambda p: (p.team, -p.kills)):
+        team = teams[(player.team or 1) - 1].name
+        rows.append((team, player.nickname, player.kills, player.deaths, player.assists))
+    say(f"\n{table(rows)}\n")
+    scores = ", ".join(f"{teams[team - 1].name} {score}" for team, score in match.scores.items())
+    if match.winner is not None:
+        say(f"{teams[match.winner - 1].name} wins: {scores}.")
+    else:
+        say(f"{'A draw' if match.finished else 'Stopped before the end'}: {scores}.")
+    played, spent = summary["sim_seconds"], summary["cpu_seconds"]
+    say(
+        f"{played:.1f} s of play in {spent:.2f} s of CPU. Seed {match.seed}, hash {summary['hash']}."
+    )
+
+
+@contextmanager
+def _event_log(match: Match, path: Path | None) -> Iterator[Callable[[], None]]:
+    """Gives a function that writes the messages so far. The file appears only once it is whole."""
+    if path is None:
+        yield lambda: None
+        return
+    heard: list[Message] = []
+    try:
+        with atomic_write(path) as file, match.listen("", heard.append):
+
+            def flush() -> None:
+                lines = (json.dumps(message.as_dict(), default=str) + "\n" for message in heard)
+                file.write("".join(lines).encode())
+                heard.clear()
+
+            yield flush
+            flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SheliakError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,75 @@
+"""Writing to the terminal: users' text stays text, and logs stay short."""
+
+import logging
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterable
+from typing import TextIO
+
+from sheliak.core import SheliakError, did_you_mean
+
+CHANNELS = ("abilities", "ai", "content", "init", "kernels", "phases", "replica", "tasks")
+_MOST_REPEATS = 3
+
+
+def plain(text: str) -> str:
+    """Text with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(plain(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+
+
+def warn(text: str) -> None:
+    say(text, sys.stderr)
+
+
+def table(rows: Iterable[Iterable[object]]) -> str:
+    cells = [[plain(str(cell)).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+class _LogLines(logging.Handler):
+    """A line a record. A failure in a feature's Python gives its place; `--log tasks`, all of it."""
+
+    def __init__(self, *, tracebacks: bool) -> None:
+        super().__init__()
+        self._tracebacks = tracebacks
+        self._failures: Counter[str] = Counter()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        line = f"[{record.name.removeprefix('sheliak.')}] {record.getMessage()}"
+        if record.exc_info and (error := record.exc_info[1]) is not None:
+            if str(error) not in line:
+                line += f": {type(error).__name__}: {error}"
+            frames = traceback.extract_tb(error.__traceback__)
+            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else line
+            self._failures[place] += 1
+            if self._failures[place] > _MOST_REPEATS:
+                return
+            line = f"{place}: {line}" if frames else line
+            if self._tracebacks:
+                line += "\n" + "".join(traceback.format_exception(error))
+            if self._failures[place] == _MOST_REPEATS:
+                line += " (further failures there are not shown)"
+        warn(line)
+
+
+def show_logs(channels: Iterable[str]) -> None:
+    """Show warnings, the compiler's progress, and everything on the given channels."""
+    wanted = [channel.lower() for channel in channels]
+    for channel in wanted:
+        if channel not in CHANNELS:
+            hint = did_you_mean(channel, CHANNELS) or f"; they are {', '.join(CHANNELS)}"
+            raise SheliakError(f"--log: there is no channel {channel!r}{hint}")
+    root = logging.getLogger("sheliak")
+    others = [handler for handler in root.handlers if not isinstance(handler, _LogLines)]
+    root.handlers = [*others, _LogLines(tracebacks="tasks" in wanted)]
+    for channel in CHANNELS:
+        quiet = logging.INFO if channel == "kernels" else logging.WARNING
+        root.getChild(channel).setLevel(logging.DEBUG if channel in wanted else quiet)

@@ -1,0 +1,165 @@
+"""A bot's hands: it turns what its tree wants into the same commands that a human sends."""
+
+from math import atan2, cos, degrees, hypot, radians, sin
+
+from sheliak.ai import Brain, Senses, Target
+from sheliak.ai.navigation import Navigator
+from sheliak.core import Actor, Command, Component, Tag, Triple, Vec3
+from sheliak.physics import Movement
+
+from .. import tags
+from ..controllers import IDLE, Controller
+from ..health import Health
+from .skills import Skill
+
+_CHEST = 0.66
+"""The height that it aims at, as a share of the target's."""
+_ON_TARGET = 7.0
+_ERROR_MEMORY = 0.6
+_ERROR_RENEWAL = (1 - _ERROR_MEMORY**2) ** 0.5
+_FASTEST_TARGET = 20.0
+_EASING = 12.0
+"""Each second, a turn covers this many times the angle that is left."""
+
+
+class Pilot(Component):
+    """On a bot's controller. It knows of others only what its `Senses` tell it."""
+
+    authority_only = True
+
+    skill: Skill = Skill()
+    fire_input: Tag | None = None
+
+    def on_attach(self) -> None:
+        self._controller = self.actor.get(Controller)
+        self.senses = self.actor.get(Senses)
+        self.pawn: Actor | None = None
+        self.firing = False
+        """Pull the trigger whenever the aim is near the tracked target."""
+        self.look_at: Triple | None = None
+        """Where to look while it tracks no one; None looks where it walks."""
+        self._tracked: Target | None = None
+        self._seen = (0.0, 0.0, 0.0, 0.0)
+        self._velocity = (0.0, 0.0)
+        self._error = (0.0, 0.0)
+        self._taps: tuple[str, ...] = ()
+        self._random = self.scene.random["aim"]
+        self._controller.pilot = self._command
+        self.handles.add(self._controller.possessed.connect(self._board))
+        self.handles.add(self.senses.updated.connect(self._observe))
+        self.listen("Death.Started", lambda death: self._on_death(death.actor))
+        self._board(self._controller.pawn)
+
+    def on_detach(self) -> None:
+        self._controller.pilot = None
+
+    def tap(self, tag: str) -> None:
+        """Press and release an input in the next command."""
+        if tag not in self._taps:
+            self._taps += (tag,)
+
+    def track(self, target: Target | None) -> None:
+        """Aim at a sensed target for as long as it is known."""
+        if target is not self._tracked:
+            self._tracked, self._velocity = target, (0.0, 0.0)
+            if target is not None:
+                self._note(target)
+                spread = self.skill.aim_error
+                self._error = (
+                    self._random.gauss(0.0, 1.5 * spread),
+                    self._random.gauss(0.0, spread),
+                )
+
+    def _on_death(self, actor_id: int) -> None:
+        if self.pawn is not None and self.pawn.id == actor_id:
+            self._board(None)
+
+    def _board(self, pawn: Actor | None) -> None:
+        brain = self.actor.find(Brain)
+        if brain is not None:
+            brain.stop()
+        if self.pawn is not None:
+            self.navigator.stop()
+        self.pawn = self.senses.body = pawn
+        self.firing, self.look_at, self._tracked, self._taps = False, None, None, ()
+        if pawn is not None:
+            self.navigator: Navigator = pawn.get(Navigator)
+            self.health = pawn.find(Health)
+            movement = pawn.get(Movement)
+            self.eye_height = movement.height - movement.eye_depth
+            if brain is not None:
+                brain.restart()
+
+    def _note(self, target: Target) -> None:
+        x, y, z = target.position
+        body = target.actor.find(Movement) if target.visible else None
+        self._seen = (x, y, z + _CHEST * (body.current_height if body else 1.8), target.time)
+
+    def _observe(self, _senses: Senses) -> None:
+        target = self._tracked
+        if target is None or not target.visible:
+            self._velocity = (0.0, 0.0)
+            return
+        x, y, _, then = self._seen
+        self._note(target)
+        if (elapsed := target.time - then) > 0.0:
+            speed = ((self._seen[0] - x) / elapsed, (self._seen[1] - y) / elapsed)
+            self._velocity = speed if hypot(*speed) < _FASTEST_TARGET else (0.0, 0.0)
+        # The error wanders instead of jumping, as a hand's does.
+        spread, gauss = self.skill.aim_error * _ERROR_RENEWAL, self._random.gauss
+        self._error = (
+            self._error[0] * _ERROR_MEMORY + gauss(0.0, spread),
+            self._error[1] * _ERROR_MEMORY + gauss(0.0, 0.6 * spread),
+        )
+
+    def _command(self, dt: float) -> Command:
+        pawn = self.pawn
+        if pawn is None:
+            return IDLE
+        controller, navigator, skill = self._controller, self.navigator, self.skill
+        yaw, pitch = controller.yaw, controller.pitch
+        walk_x, walk_y = navigator.direction
+        tracking = self._tracked is not None
+        if tracking:
+            x, y, z, seen_at = self._seen
+            # Shots are traced before this tick's movement, so aim at where the last tick left it.
+            ahead = min(self.scene.clock.now - dt - seen_at, 0.2) - skill.tracking_lag
+            aim = (x + self._velocity[0] * ahead, y + self._velocity[1] * ahead, z)
+            want_yaw, want_pitch = self._angles_to(pawn.position, aim)
+            want_yaw += self._error[0]
+            want_pitch += self._error[1]
+        elif self.look_at is not None:
+            want_yaw, want_pitch = self._angles_to(pawn.position, self.look_at)
+        elif walk_x or walk_y:
+            want_yaw, want_pitch = degrees(atan2(-walk_x, walk_y)), 0.0
+        else:
+            want_yaw, want_pitch = yaw, pitch
+
+        turn, tilt = (want_yaw - yaw + 180.0) % 360.0 - 180.0, want_pitch - pitch
+        off = hypot(turn, tilt)
+        if off:
+            reach = skill.turn_speed * dt
+            share = min(1.0, reach / off, 1.0 if tracking else _EASING * dt)
+            yaw += turn * share
+            pitch += tilt * share
+            off *= 1.0 - share
+
+        taps, self._taps = self._taps, ()
+        if navigator.wants_jump:
+            taps += (tags.JUMP,)
+        shooting = self.firing and tracking and off < _ON_TARGET and self.fire_input
+        angle = radians(yaw)
+        cosine, sine = cos(angle), sin(angle)
+        return Command(
+            (walk_x * cosine + walk_y * sine, walk_y * cosine - walk_x * sine),
+            yaw,
+            pitch,
+            None,
+            (shooting,) if shooting else (),
+            taps,
+        )
+
+    def _angles_to(self, feet: Vec3, point: Triple) -> tuple[float, float]:
+        x, y = point[0] - feet[0], point[1] - feet[1]
+        rise = point[2] - feet[2] - self.eye_height
+        return degrees(atan2(-x, y)), degrees(atan2(rise, hypot(x, y)))

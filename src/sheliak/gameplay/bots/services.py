@@ -1,0 +1,63 @@
+"""Services that keep a bot's blackboard up to date."""
+
+from math import dist
+from typing import Annotated
+
+from sheliak.ai import Agent, KeyOf, Service
+
+from .. import tags
+from ..items.quick_bar import QuickBar
+from .pilot import Pilot
+
+
+class PickTarget(Service):
+    """Picks the nearest enemy in sight, and notes where one was last sensed by any sense."""
+
+    target: Annotated[str, KeyOf("actor")]
+    """Set only while an enemy is in sight."""
+    lead: Annotated[str, KeyOf("vector")]
+    loyalty: float = 0.6
+    """The present target counts as this much of its distance, so that the choice is steady."""
+
+    def run(self, agent: Agent) -> None:
+        pilot, board = agent.actor.get(Pilot), agent.blackboard
+        if pilot.pawn is None:
+            return
+        here, current = pilot.pawn.position, board[self.target]
+        best, best_rank = None, (2, 0.0)
+        for known in pilot.senses.targets:
+            distance = dist(here, known.position)
+            if known.visible:
+                rank = (0, distance * self.loyalty if known.actor is current else distance)
+            else:
+                # What hurts comes first, then what is near and recent.
+                age = agent.clock.now - known.time
+                rank = (1, age if "damage" in known.stimuli else 10.0 + distance + 5.0 * age)
+            if rank < best_rank:
+                best, best_rank = known, rank
+        board[self.target] = best.actor if best is not None and best.visible else None
+        board[self.lead] = None if best is None else best.position
+
+
+class WatchSelf(Service):
+    """Notes the bot's health and ammunition, each from 0 to 1."""
+
+    health: Annotated[str, KeyOf("float")]
+    magazine: Annotated[str, KeyOf("float")]
+    """Reads as full when there is nothing to reload with."""
+    dry: Annotated[str, KeyOf("bool")]
+    """The weapon in hand has no rounds at all."""
+
+    def run(self, agent: Agent) -> None:
+        pilot, board = agent.actor.get(Pilot), agent.blackboard
+        if pilot.pawn is None:
+            return
+        board[self.health] = pilot.health.fraction if pilot.health else 1.0
+        bar = pilot.pawn.find(QuickBar)
+        item = bar.item if bar else None
+        if item is None or (weapon := item.definition.weapon) is None:
+            board[self.magazine], board[self.dry] = 1.0, False
+            return
+        rounds, spare = item.counters.count(tags.MAGAZINE), tags.SPARE in item.counters
+        board[self.magazine] = rounds / weapon.magazine if spare else 1.0
+        board[self.dry] = not (rounds or spare)

@@ -1,0 +1,135 @@
+"""Tree tasks that take a bot somewhere."""
+
+from math import dist
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sheliak.ai import Agent, KeyOf, TreeTask
+from sheliak.ai.navigation import Navigation
+from sheliak.core import Actor, Tag, Tracer, Triple, Vec3, first_of
+
+from .pilot import Pilot
+
+_Metres = Annotated[float, Field(gt=0, le=10_000)]
+_Samples = Annotated[int, Field(ge=1, le=64)]
+
+
+def place_of(pilot: Pilot, value: Any) -> Vec3 | None:
+    """The point in a key, or where the actor in it was last sensed."""
+    if isinstance(value, Actor):
+        known = pilot.senses.target(value)
+        return None if known is None else known.position
+    return None if value is None else Vec3(*value)
+
+
+async def walk(pilot: Pilot, goal: Triple, accept: float) -> bool:
+    navigator = pilot.navigator
+    if not navigator.go_to(goal, accept):
+        return False
+    try:
+        return bool(await navigator.finished.wait())
+    finally:
+        navigator.stop()
+
+
+class MoveTo(TreeTask):
+    """Walks to a key's place, and follows it as it changes."""
+
+    goal: Annotated[str, KeyOf("actor", "vector")]
+    accept: _Metres = 1.5
+    watch_within: float = 0.0
+    """Looks at the goal, not along the path, when this near it or just hurt."""
+    forget: bool = False
+    """On arriving, forgets what was sensed there."""
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(Pilot)
+        navigator, heading_for = pilot.navigator, None
+        try:
+            while (goal := place_of(pilot, agent.blackboard[self.goal])) and pilot.pawn:
+                if heading_for is None or dist(goal, heading_for) > self.accept:
+                    heading_for = goal
+                    if not navigator.go_to(goal, self.accept):
+                        return self._end(pilot, goal, arrived=False)
+                self._watch(pilot, goal, dist(pilot.pawn.position, goal))
+                which, arrived = await first_of(navigator.finished.wait(), agent.wait(0.3))
+                if which == 0:
+                    return self._end(pilot, goal, arrived=arrived)
+            return False
+        finally:
+            navigator.stop()
+            pilot.look_at = None
+
+    def _watch(self, pilot: Pilot, goal: Vec3, distance: float) -> None:
+        hurt = any("damage" in known.stimuli for known in pilot.senses.targets)
+        watching = self.watch_within and (hurt or distance < self.watch_within)
+        pilot.look_at = (goal.x, goal.y, goal.z + pilot.eye_height) if watching else None
+
+    def _end(self, pilot: Pilot, goal: Vec3, *, arrived: bool) -> bool:
+        if self.forget:
+            for known in pilot.senses.targets:
+                if not known.visible and dist(known.position, goal) <= 2 * self.accept:
+                    pilot.senses.forget(known.actor)
+        return arrived
+
+
+class Roam(TreeTask):
+    """Walks to the farthest of a few random places, which carries it across the level."""
+
+    samples: _Samples = 2
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(Pilot)
+        if pilot.pawn is None:
+            return False
+        here, navmesh = pilot.pawn.position, pilot.scene.get(Navigation).navmesh
+        drawn = (navmesh.random_point(agent.random, here) for _ in range(self.samples))
+        places = [place for place in drawn if place is not None]
+        if not places:
+            return await _wander_back(agent, pilot)
+        return await walk(pilot, max(places, key=lambda place: dist(place, here)), 2.0)
+
+
+class TakeCover(TreeTask):
+    """Runs to a place that a threat cannot see, and that is not toward it."""
+
+    threat: Annotated[str, KeyOf("actor", "vector")]
+    radius: _Metres = 14.0
+    samples: _Samples = 8
+    escape_input: Tag | None = None
+    """Tapped as it sets off, such as a dash."""
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(Pilot)
+        threat = place_of(pilot, agent.blackboard[self.threat])
+        if pilot.pawn is None or threat is None:
+            return False
+        here, up = pilot.pawn.position, (0.0, 0.0, pilot.eye_height)
+        navmesh, tracer = pilot.scene.get(Navigation).navmesh, pilot.scene.get(Tracer)
+
+        def safety(place: Vec3) -> float:
+            hidden = not tracer.clear_line(threat + up, place + up)
+            return 2 * self.radius * hidden + dist(place, threat) - 0.5 * dist(place, here)
+
+        drawn = (
+            navmesh.random_point(agent.random, here, here, self.radius) for _ in range(self.samples)
+        )
+        places = [place for place in drawn if place is not None and dist(place, here) > 2.0]
+        if not places:
+            return False
+        if self.escape_input is None:
+            return await walk(pilot, max(places, key=safety), 1.0)
+        escape = self.escape_input
+        with agent.clock.call_later(0.2, lambda: pilot.tap(escape)):
+            return await walk(pilot, max(places, key=safety), 1.0)
+
+
+async def _wander_back(agent: Agent, pilot: Pilot) -> bool:
+    """Off the navmesh, as on top of a crate, any direction leads back to it."""
+    pilot.navigator.drift(agent.random.uniform(-1, 1), agent.random.uniform(-1, 1))
+    try:
+        await agent.wait(0.5)
+    finally:
+        pilot.navigator.stop()
+    return False

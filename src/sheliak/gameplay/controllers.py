@@ -1,0 +1,74 @@
+"""Controllers: where the commands of a human, a bot or an agent arrive."""
+
+from collections.abc import Callable
+
+from sheliak.core import Actor, Command, Component, Handle, Signal, Triple
+
+from .input import InputSource
+
+IDLE = Command()
+
+Receiver = Callable[[Command, tuple[str, ...], tuple[str, ...]], object]
+"""Takes a command with the input tags that it pressed and released."""
+
+
+class Controller(Component):
+    """Keeps the view and the held inputs, and hands each command to the pawn that it drives."""
+
+    def on_attach(self) -> None:
+        self.pawn: Actor | None = None
+        self.yaw = 0.0
+        self.pitch = 0.0
+        self.camera: Triple | None = None
+        self.held: tuple[str, ...] = ()
+        self.sequence = 0
+        """That of the last numbered command."""
+        self.local = False
+        """A human at this machine drives it, so its pawn waits for an input source."""
+        self.input: InputSource | None = None
+        self.pilot: Callable[[float], Command] | None = None
+        """Makes this tick's command, for a bot."""
+        self.possessed: Signal[Actor | None] = Signal()
+        self.receivers: tuple[Receiver, ...] = ()
+
+    def set_input(self, source: InputSource) -> None:
+        self.input = source
+        if self.pawn is not None:
+            self.pawn.init.retry()
+
+    def bind(self, receiver: Receiver) -> Handle:
+        """Send commands to a receiver. What is held now comes to it as a new press."""
+        self.receivers += (receiver,)
+        self.held = ()
+
+        def unbind() -> None:
+            self.receivers = tuple(kept for kept in self.receivers if kept is not receiver)
+
+        return Handle(unbind)
+
+    def give(self, command: Command) -> None:
+        """Take this tick's command."""
+        if command.yaw is not None:
+            self.yaw = command.yaw
+        if command.pitch is not None:
+            self.pitch = command.pitch
+        self.camera = command.camera
+        self.sequence = command.sequence or self.sequence
+        pressed, released, held, before = command.pressed, command.released, command.held, self.held
+        if pressed or released or held != before:
+            pressed = tuple(dict.fromkeys((*pressed, *(tag for tag in held if tag not in before))))
+            lifted = (tag for tag in (*before, *pressed) if tag not in held)
+            released = tuple(dict.fromkeys((*released, *lifted)))
+            self.held = held
+        for receiver in self.receivers:
+            receiver(command, pressed, released)
+        for request in command.requests if self.scene.authority else ():
+            self.scene.messages.send(
+                "Request", player=self.actor.owner, name=request.name, values=request.values
+            )
+
+    def possess(self, pawn: Actor | None) -> None:
+        self.pawn = pawn
+        if pawn is not None:
+            self.yaw, self.pitch = pawn.yaw, 0.0
+        self.possessed.emit(pawn)

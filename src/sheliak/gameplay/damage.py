@@ -1,0 +1,61 @@
+"""Dealing damage: who may be hurt, and when in the tick it lands."""
+
+from typing import Any
+
+from sheliak.abilities import Effect, HealthChange, World
+from sheliak.core import Actor, HandleGroup, Scene, TickStage
+
+from . import tags
+from .ability_host import AbilityHosts
+from .teams import may_damage
+
+DAMAGE = Effect.model_validate(
+    {"id": "damage", "modifiers": ({"attribute": "Damage", "add": {"caller": "Damage"}},)}
+)
+
+
+class Hits:
+    """Lands a tick's hits together, after everyone has acted, so that none gains by going first."""
+
+    def __init__(self, scene: Scene, *, friendly_fire: bool) -> None:
+        self._world = scene.get(World)
+        self._hosts = scene.get(AbilityHosts)
+        self._friendly_fire = friendly_fire
+        self._queue: list[tuple[Actor, Actor | None, float, Effect, dict[str, Any]]] = []
+        self._handles = HandleGroup()
+        self._handles.add(scene.provide(Hits, self))
+        self._handles.add(scene.ticker.add(TickStage.HITS, self._land, "hits"))
+        self._handles.add(self._world.filter_damage(self._allowed))
+
+    def close(self) -> None:
+        self._handles.close()
+
+    def deal(
+        self,
+        victim: Actor,
+        amount: float,
+        instigator: Actor | None = None,
+        *,
+        effect: Effect | None = None,
+        **context: Any,
+    ) -> None:
+        """Queue damage. `effect` gets the amount as its caller value `Damage`."""
+        self._queue.append((victim, instigator, amount, effect or DAMAGE, context))
+
+    def _land(self, _dt: float) -> None:
+        world = self._world
+        while self._queue:
+            victim, instigator, amount, effect, context = self._queue.pop(0)
+            if (system := world.system_of(victim)) is not None:
+                source = None if instigator is None else world.system_of(instigator)
+                system.apply(effect, source, values={"Damage": amount}, context=context)
+
+    def _allowed(self, change: HealthChange) -> float:
+        if change.target.tags.has_any((tags.DAMAGE_IMMUNE, tags.DEAD)):
+            return 0.0
+        victim = change.target.avatar
+        source = None if change.source is None else self._hosts.holders.get(change.source)
+        if not isinstance(victim, Actor) or source is None:
+            return change.requested
+        allowed = may_damage(source, victim, friendly_fire=self._friendly_fire)
+        return change.requested if allowed else 0.0

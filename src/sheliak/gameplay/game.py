@@ -1,0 +1,269 @@
+"""The game in a scene: its experience, its players and their pawns. Get it with `scene.get(Game)`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from sheliak import content
+from sheliak.abilities import Phases, World
+from sheliak.content import ExperienceLoader, Library, Priority, Template
+from sheliak.core import (
+    Actor,
+    Closable,
+    Command,
+    Component,
+    Handle,
+    HandleGroup,
+    Scene,
+    SheliakError,
+    Signal,
+    TickStage,
+    Triple,
+    Wait,
+)
+
+from .ability_host import Abilities, AbilityHosts
+from .bots.pilot import Pilot
+from .bots.skills import Skill
+from .controllers import IDLE, Controller
+from .damage import Hits
+from .experience import MAX_PLAYERS, Experience
+from .health import Health
+from .items.inventory import Inventory
+from .level import level_jobs, open_level
+from .match_state import MatchState
+from .pawn_data import ActorTemplate, PawnData
+from .pawn_extension import PawnExtension
+from .players import Player, clean_name
+from .spawning import choose_start
+from .teams import smallest_team
+
+Jobs = Callable[[Experience], Iterable[tuple[str, Callable[[], Any]]]]
+
+STANDARD_COMPONENTS: Mapping[str, tuple[type[Component], ...]] = {
+    "game_state": (MatchState, Abilities),
+    "player_state": (Player, Abilities),
+    "controller": (Controller,),
+}
+"""What every actor of a kind has, before its template's components."""
+
+
+class Game:
+    """A match and each of its replicas have one. Only the match's makes actors of its own."""
+
+    def __init__(self, scene: Scene, library: Library, jobs: Jobs | None = None) -> None:
+        self.scene = scene
+        self.library = library
+        self.world = World(scene=scene)
+        self.players: dict[int, Player] = {}
+        self.joined: Signal[Player] = Signal()
+        self.commands: Mapping[Player, Command] = {}
+        """This tick's commands. A bot without one makes its own; anyone else stands idle."""
+        self.local_players = 1
+        """How many players may share a window."""
+        self.state: MatchState
+        self.phases: Phases
+        self._jobs = jobs
+        self.loader = ExperienceLoader(library, self, self._prepare, self._open)
+        scene.provide(Game, self)
+        scene.provide(Library, library)
+        scene.provide(AbilityHosts, AbilityHosts())
+        scene.ticker.add(TickStage.COMMANDS, self._give_commands, "commands")
+        scene.ticker.add(TickStage.ABILITIES, self._process_input, "ability input")
+
+    @property
+    def experience(self) -> Experience:
+        return self.scene.get(Experience)
+
+    def when_loaded(
+        self, call: Callable[[], object], priority: Priority = Priority.NORMAL
+    ) -> Handle:
+        """Call once the experience has loaded, or at once if it has."""
+        return self.loader.when_loaded(lambda _experience: call(), priority)
+
+    def wait_loaded(self) -> Wait[None]:
+        return Wait(lambda resume: self.when_loaded(lambda: resume(None)))
+
+    def spawn(
+        self,
+        template: Template | None,
+        position: Triple = (0.0, 0.0, 0.0),
+        yaw: float = 0.0,
+        *,
+        kind: str = "actor",
+        team: int | None = None,
+        owner: int | None = None,
+        actor_id: int | None = None,
+    ) -> Actor:
+        """Make an actor from a template."""
+        own = [] if template is None else template.components.create()
+        names = [component.name for component in own]
+        standard = [made() for made in STANDARD_COMPONENTS.get(kind, ()) if made.name not in names]
+        return self.scene.spawn(
+            *standard,
+            *own,
+            kind=kind,
+            templates=() if template is None else self.library.lineage(template.id),
+            position=position,
+            yaw=yaw,
+            owner=owner,
+            team=team,
+            actor_id=actor_id,
+        )
+
+    def join(self, name: str, *, team: int | None = None, skill: Skill | None = None) -> Player:
+        """Add a player to the smallest team, or the given one. With a skill, it is a bot."""
+        experience = self.experience
+        if len(self.players) >= MAX_PLAYERS:
+            raise SheliakError(f"a match holds at most {MAX_PLAYERS} players")
+        if team is None:
+            team = self.next_team()
+        if not 1 <= team <= len(experience.teams):
+            raise SheliakError(f"there is no team {team}: they are 1 to {len(experience.teams)}")
+        template: ActorTemplate | None = None
+        if skill is not None:
+            if experience.bots is None:
+                raise SheliakError(f"{experience.id} has no [bots] table, so no bot can play it")
+            template = experience.bots.controller
+
+        state = self.spawn(None, kind="player_state", team=team)
+        state.owner = state.id
+        player = self.players[state.id] = state.get(Player)
+        player.nickname, player.bot = clean_name(name), skill is not None
+        controller = self.spawn(template, kind="controller", team=team, owner=state.id)
+        player.controller = controller.get(Controller)
+        if skill is not None and (pilot := controller.find(Pilot)):
+            pilot.skill = skill
+        player.pawn_data = experience.pawn_data
+        for ability_set in player.pawn_data.ability_sets if player.pawn_data else ():
+            player.abilities.grant_set(ability_set)
+        self.scene.messages.send(
+            "Player.Joined", player=player.id, name=player.nickname, team=team, bot=player.bot
+        )
+        self.respawn(player, opening=self.scene.clock.tick == 0)
+        self.joined.emit(player)
+        return player
+
+    def next_team(self) -> int:
+        return smallest_team(len(self.experience.teams), (p.team for p in self.players.values()))
+
+    def leave(self, player: Player) -> None:
+        if self.players.get(player.id) is not player:
+            return
+        self._retire(player.pawn)
+        del self.players[player.id]
+        self.scene.messages.send("Player.Left", player=player.id)
+        if player.controller is not None:
+            player.controller.actor.dismantle()
+        player.actor.dismantle()
+
+    def respawn(self, player: Player, *, opening: bool = False) -> None:
+        """Give a player a new pawn, in place of any that it has."""
+        self._retire(player.pawn)
+        data, controller = player.pawn_data, player.controller
+        if data is None or controller is None:
+            return
+        starts = self.experience.map.all_starts()
+        if not starts:
+            raise SheliakError(f"{self.experience.map.id} has no starts for a pawn to spawn at")
+        start = choose_start(
+            starts, player.team, self.living(), self.scene.random["starts"], opening
+        )
+        pawn = self.spawn(
+            data.template, start.position, start.yaw, kind="pawn", team=player.team, owner=player.id
+        )
+        player.pawn_id = pawn.id
+        extension = pawn.get(PawnExtension)
+        extension.set_data(data)
+        extension.set_player(player)
+        extension.set_controller(controller)
+        player.spawned.emit(pawn)
+
+    def living(self) -> list[Actor]:
+        """The pawns that are alive, oldest first."""
+        pawns = (a for a in self.scene.actors.values() if a.kind == "pawn" and not a.destroyed)
+        return [pawn for pawn in pawns if (health := pawn.find(Health)) is None or health.alive]
+
+    def reset(self) -> None:
+        """Start a round. Components restore themselves on the message `Match.Reset`."""
+        for player in self.players.values():
+            self._retire(player.pawn)
+        self.scene.messages.send("Match.Reset")
+        for player in tuple(self.players.values()):
+            self.respawn(player, opening=True)
+
+    def close(self) -> None:
+        self.loader.cancel()
+        self.loader.unload()
+        self.world.close()
+        self.scene.close()
+        self.library.clear()
+
+    def _retire(self, pawn: Actor | None) -> None:
+        if pawn is not None:
+            if (inventory := pawn.find(Inventory)) and not pawn.destroyed:
+                inventory.clear()
+            pawn.get(PawnExtension).release()
+            pawn.dismantle()
+
+    def _give_commands(self, dt: float) -> None:
+        commands = self.commands
+        if not (commands or self.scene.authority):
+            return
+        for player in tuple(self.players.values()):
+            if (controller := player.controller) is not None:
+                command = commands.get(player) if commands else None
+                if command is None:
+                    command = IDLE if controller.pilot is None else controller.pilot(dt)
+                controller.give(command)
+
+    def _process_input(self, _dt: float) -> None:
+        for system in self.world.systems:
+            system.process_input()
+
+    def _prepare(self, loaded: content.Experience) -> Iterator[tuple[str, Callable[[], Any]]]:
+        assert isinstance(loaded, Experience)
+        yield from level_jobs(loaded, authority=self.scene.authority)
+        if self._jobs is not None:
+            yield from self._jobs(loaded)
+
+    def _open(self, experience: content.Experience) -> Closable:
+        assert isinstance(experience, Experience)
+        scene = self.scene
+        with HandleGroup() as undo:
+            undo.add(scene.provide(Experience, experience))
+            undo.add(open_level(scene, experience, self.loader.prepared))
+            undo.on_close(self._clear_actors)
+            if scene.authority:
+                undo.add(Hits(scene, friendly_fire=experience.friendly_fire))
+                self._open_state(experience, undo)
+                undo.add(self.when_loaded(self._place_actors, Priority.HIGH))
+            for component, settings in experience.rules:
+                undo.add(scene.injector.request("game_state", component, settings))
+            return undo.move()
+
+    def _open_state(self, experience: Experience, undo: HandleGroup) -> None:
+        actor = self.spawn(None, kind="game_state")
+        self.state = actor.get(MatchState)
+        self.state.scores = dict.fromkeys(range(1, len(experience.teams) + 1), 0)
+        self.phases = undo.add(Phases(actor.get(Abilities).system, self.library.get))
+
+        def note_phases(_: object) -> None:
+            self.state.phases = tuple(self.phases.active)
+
+        undo.add(self.scene.messages.listen("Phase", note_phases, descendants=True))
+
+    def _place_actors(self) -> None:
+        for placed in self.experience.map.all_actors():
+            template: Any = placed.pawn or placed.template
+            kind = "pawn" if placed.pawn else "actor"
+            actor = self.spawn(template, placed.position, placed.yaw, kind=kind, team=placed.team)
+            if extension := actor.find(PawnExtension):
+                controller = self.spawn(None, kind="controller", team=placed.team)
+                extension.set_data(PawnData(template=template))
+                extension.set_controller(controller.get(Controller))
+                extension.handles.on_close(controller.destroy)
+
+    def _clear_actors(self) -> None:
+        self.players.clear()
+        for actor in reversed(tuple(self.scene.actors.values())):
+            actor.destroy()

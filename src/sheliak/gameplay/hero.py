@@ -1,0 +1,151 @@
+"""What makes a pawn drivable: it turns commands into movement and ability input."""
+
+from typing import Annotated
+
+from sheliak.abilities import AbilitySystem, Activation, Step
+from sheliak.content import Bundle, Library, Ref
+from sheliak.core import Command, Handle, InitComponent, InitState, Peer, Vec3, replicated
+from sheliak.motion import BodySockets
+from sheliak.physics import Movement
+
+from . import tags
+from .camera import CameraMode
+from .controllers import Controller
+from .pawn_extension import PawnExtension
+
+_JUMP, _CROUCH = tags.JUMP.lower(), tags.CROUCH.lower()
+
+
+class Hero(InitComponent):
+    speed_attribute: str = "SpeedScale"
+    """If the ability system has this attribute, it multiplies the pawn's speed."""
+
+    pitch: float = replicated(0.0)
+    camera_ids: tuple[str, ...] = replicated((), owner_only=True)
+
+    def on_attach(self) -> None:
+        self._extension = self.actor.get(PawnExtension)
+        self._movement = self.actor.find(Movement)
+        self._cameras: list[CameraMode] = []
+        self.move = (0.0, 0.0)
+        """The last command's right and forward."""
+        self._crouching = False
+        self._rooted = False
+        if (sockets := self.actor.find(BodySockets)) and (movement := self._movement):
+            sockets.stance = lambda: (self.pitch, movement.crouched)
+
+    def missing_for(self, state: InitState) -> str | Peer | None:
+        extension = self._extension
+        if state is InitState.DATA_AVAILABLE:
+            if extension.player is None:
+                return "a player state"
+            if extension.controller is None:
+                return "a controller" if extension.needs_controller else None
+            if extension.controller.local and extension.controller.input is None:
+                return "an input source"
+        elif state is InitState.DATA_INITIALIZED:
+            return Peer(extension.name, state)
+        return None
+
+    def on_init_state(self, state: InitState) -> None:
+        extension = self._extension
+        if state is not InitState.DATA_INITIALIZED or extension.player is None:
+            return
+        extension.attach_abilities(extension.player.abilities)
+        self._system: AbilitySystem = extension.abilities or extension.player.abilities
+        self._watch_mobility()
+        if extension.controller is not None:
+            self._bind_input(extension.controller)
+
+    @property
+    def camera_override(self) -> CameraMode | None:
+        """The mode that an ability has put in place of the pawn's."""
+        if self._cameras:
+            return self._cameras[-1]
+        if self.camera_ids:
+            return self.scene.get(Library).get(self.camera_ids[-1], CameraMode)
+        return None
+
+    def override_camera(self, mode: CameraMode, *, replicate: bool = True) -> Handle:
+        """Use a mode until the handle closes. An owner who predicts this needs no copy."""
+
+        shared = replicate and self.scene.authority
+
+        def restore() -> None:
+            self._cameras.remove(mode)
+            if shared:
+                ids = list(self.camera_ids)
+                ids.remove(mode.id)
+                self.camera_ids = tuple(ids)
+
+        self._cameras.append(mode)
+        if shared:
+            self.camera_ids += (mode.id,)
+        return Handle(restore)
+
+    @property
+    def heading(self) -> Vec3:
+        """The way that the player is steering, or else the way the pawn faces."""
+        right, forward = self.move
+        ahead = self.actor.forward
+        steered = ahead * forward + Vec3(ahead.y, -ahead.x, 0.0) * right
+        return steered.unit() if right or forward else ahead
+
+    def _watch_mobility(self) -> None:
+        system, movement = self._system, self._movement
+
+        def update(*_: float) -> None:
+            self._rooted = system.tags.has_any((tags.DEAD, tags.MOVEMENT_STOPPED))
+            if movement is not None:
+                movement.speed_scale = system.get(self.speed_attribute, 1.0)
+
+        update()
+        self.handles.add(system.watch(self.speed_attribute, update))
+        self.handles.add(system.tags.watch(tags.DEAD, update))
+        self.handles.add(system.tags.watch(tags.MOVEMENT_STOPPED, update))
+
+    def _bind_input(self, controller: Controller) -> None:
+        self._controller = controller
+        self.handles.add(controller.bind(self._obey))
+        data = self._extension.data
+        if controller.input is not None:
+            controller.input.yaw, controller.input.pitch = self.actor.yaw, 0.0
+            if data is not None and data.input_config is not None:
+                self.handles.add(controller.input.bind(data.input_config))
+
+    def _obey(self, command: Command, pressed: tuple[str, ...], released: tuple[str, ...]) -> None:
+        controller, system = self._controller, self._system
+        system.prediction_key = controller.sequence
+        jump = False
+        if pressed or released:
+            held = [tag.lower() for tag in command.held]
+            self._crouching = _CROUCH in held
+            jump = any(tag.lower() == _JUMP for tag in pressed)
+            # A key let go and pressed again between two ticks must end up down; a tap, up.
+            for tag in released:
+                if tag.lower() in held:
+                    system.release(tag)
+            for tag in pressed:
+                system.press(tag)
+            for tag in released:
+                if tag.lower() not in held:
+                    system.release(tag)
+        right, forward = self.move = command.move
+        if self._rooted:
+            right = forward = 0.0
+            jump = False
+        if not (self._rooted and tags.DEAD in system.tags):
+            self.actor.yaw, self.pitch = controller.yaw, controller.pitch
+        if self._movement is not None:
+            self._movement.steer(right, forward, controller.yaw, jump, self._crouching)
+
+
+class UseCamera(Step):
+    """Overrides the pawn's camera mode until the ability ends."""
+
+    mode: Annotated[Ref[CameraMode], Bundle.EQUIPPED]
+
+    async def run(self, use: Activation) -> None:
+        mode = use.scene.get(Library).get(self.mode)
+        predicted = use.key != 0 and use.ability.predicted
+        use.hold(use.avatar.get(Hero).override_camera(mode, replicate=not predicted))

@@ -1,0 +1,1 @@
+"""Items, inventories, the quick bar and weapons."""

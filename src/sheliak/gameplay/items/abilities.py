@@ -1,0 +1,144 @@
+"""The abilities that every weapon shares. Each reads its numbers from the item that granted it."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.abilities import Ability, Activation, Cost, Step
+from sheliak.core import SheliakError, Tag
+
+from .. import tags
+from .definitions import Item
+from .inventory import Inventory, ItemInstance
+from .quick_bar import QuickBar
+from .shooting import shoot
+from .weapon import Weapon
+
+_Count = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+def _weapon_of(use: Activation) -> tuple[ItemInstance, Weapon]:
+    item = use.source
+    if not isinstance(item, ItemInstance) or item.definition.weapon is None:
+        raise SheliakError("it must be granted by an item that has a [weapon] table")
+    return item, item.definition.weapon
+
+
+class Fire(Ability):
+    """Shoots for as long as the input is held, or once if the weapon is not automatic."""
+
+    predicted: bool = False
+
+    def can_activate(self, use: Activation) -> bool:
+        return tags.MAGAZINE in _weapon_of(use)[0].counters
+
+    async def run(self, use: Activation) -> None:
+        item, weapon = _weapon_of(use)
+        clock, interval = use.scene.clock, 60.0 / weapon.rounds_per_minute
+        await use.wait_until(item.used_at + interval)
+        while True:
+            use.commit()
+            # Counting from the exact time, not the tick's, keeps the rate at any tick rate.
+            due = item.used_at + interval
+            shoot(use, item, weapon, due if clock.tick_at(due) == clock.tick else clock.now)
+            if tags.MAGAZINE not in item.counters:
+                use.send_event(tags.EMPTY_EVENT)
+                return
+            if not weapon.automatic:
+                if use.input_held:
+                    await use.wait_release()
+                return
+            await use.wait_until(item.used_at + interval)
+            if not use.input_held:
+                return
+
+
+class Reload(Ability):
+    """Moves spare rounds into the magazine, on the reload montage's event."""
+
+    predicted: bool = False
+
+    def can_activate(self, use: Activation) -> bool:
+        item, weapon = _weapon_of(use)
+        return item.counters.count(tags.MAGAZINE) < weapon.magazine and tags.SPARE in item.counters
+
+    async def run(self, use: Activation) -> None:
+        item, weapon = _weapon_of(use)
+        use.commit()
+        playing = None if weapon.reload_montage is None else use.play(weapon.reload_montage)
+        if playing is not None and not await playing.wait_event(tags.RELOAD_DONE_EVENT):
+            return
+        counters = item.counters
+        moved = min(weapon.magazine - counters.count(tags.MAGAZINE), counters.count(tags.SPARE))
+        counters.remove(tags.SPARE, moved)
+        counters.add(tags.MAGAZINE, moved)
+        if playing is not None:
+            await playing.wait_end()
+
+
+class ReloadWhenEmpty(Ability):
+    """Runs while a weapon is in hand, so that one drawn empty reloads too."""
+
+    predicted: bool = False
+    retry_seconds: Annotated[float, Field(gt=0, le=60)] = 0.25
+
+    async def run(self, use: Activation) -> None:
+        counters = _weapon_of(use)[0].counters
+        while True:
+            if tags.MAGAZINE in counters or tags.SPARE not in counters:
+                await counters.changed.wait(lambda _: tags.MAGAZINE not in counters)
+            await use.wait(self.retry_seconds)
+            if tags.MAGAZINE not in counters and (reload := use.system.find_grant(Reload)):
+                reload.activate()
+
+
+class SelectSlot(Step):
+    """Draws the item in a quick bar slot, counted from 1."""
+
+    slot: Annotated[int, Field(ge=1, le=10)]
+
+    async def run(self, use: Activation) -> None:
+        if use.authority:
+            use.avatar.get(QuickBar).select(self.slot - 1)
+
+
+class CycleSlot(Step):
+    backward: bool = False
+
+    async def run(self, use: Activation) -> None:
+        if use.authority:
+            use.avatar.get(QuickBar).cycle(-1 if self.backward else 1)
+
+
+class ItemCost(Cost):
+    """Spends items from the avatar's inventory."""
+
+    item: Item
+    amount: _Count = 1
+
+    def can_pay(self, use: Activation) -> bool:
+        inventory = use.avatar.find(Inventory)
+        return inventory is not None and inventory.count(self.item) >= self.amount
+
+    def pay(self, use: Activation) -> Callable[[], object] | None:
+        # A replica's inventory follows the frames, so there is nothing to predict or refund.
+        if use.authority:
+            use.avatar.get(Inventory).consume(self.item, self.amount)
+        return None
+
+
+class ItemCounterCost(Cost):
+    """Spends a counter of the item that granted the ability."""
+
+    counter: Tag
+    amount: _Count = 1
+
+    def can_pay(self, use: Activation) -> bool:
+        item = use.source
+        return isinstance(item, ItemInstance) and item.counters.count(self.counter) >= self.amount
+
+    def pay(self, use: Activation) -> Callable[[], object] | None:
+        if use.authority:
+            use.source.counters.remove(self.counter, self.amount)
+        return None

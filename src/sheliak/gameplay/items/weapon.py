@@ -1,0 +1,101 @@
+"""A ranged weapon's numbers, and the rules for its heat, spread and damage."""
+
+from math import cos, radians, sin, tau
+from random import Random
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.abilities import Effect
+from sheliak.core import Curve, Tag, TagCounter, Vec3
+from sheliak.motion import Montage
+
+from .. import tags
+from .fragments import Fragment
+
+_Factor = Annotated[float, Field(ge=0, le=1000)]
+_COOLING_STEP = 0.05
+_LONGEST_COOLING = 30.0
+
+
+class Weapon(Fragment):
+    damage: Annotated[float, Field(ge=0, le=1e6)] = 10.0
+    """For each pellet."""
+    rounds_per_minute: Annotated[float, Field(gt=0, le=6000)] = 600.0
+    automatic: bool = True
+    pellets: Annotated[int, Field(ge=1, le=64)] = 1
+    range: Annotated[float, Field(gt=0, le=10_000)] = 150.0
+    falloff: Curve = Curve(1.0)
+    """Distance to a factor on damage."""
+    weak_spots: dict[str, _Factor] = Field(default_factory=dict)
+    """Hit shape (`head`, `body`) to a factor on damage."""
+    effect: Effect | None = None
+    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+
+    magazine: Annotated[int, Field(ge=1, le=100_000)] = 30
+    spare: Annotated[int, Field(ge=0, le=1_000_000)] = 90
+    reload_montage: Montage | None = None
+    """The reload completes on its `Event.Reload.Done`; with no montage, at once."""
+
+    spread: Curve = Curve(0.0)
+    """Heat to the full cone, in degrees. Heat stops at the last point."""
+    heat_per_shot: Curve = Curve(1.0)
+    cooling: Curve = Curve(10.0)
+    """Heat to the heat lost each second."""
+    cooling_delay: _Factor = 0.15
+    spread_exponent: Annotated[float, Field(gt=0, le=100)] = 1.0
+    """Above 1, pellets crowd the centre."""
+    aiming_spread: _Factor = 1.0
+    still_spread: _Factor = 1.0
+    crouching_spread: _Factor = 1.0
+    airborne_spread: _Factor = 1.0
+
+    cue: Tag = tags.SHOT_CUE
+    loudness: _Factor = 1.0
+
+    def set_up(self, counters: TagCounter) -> None:
+        counters.add(tags.MAGAZINE, self.magazine)
+        counters.add(tags.SPARE, self.spare)
+
+    def heat_after_shot(self, heat: float) -> float:
+        return max(0.0, min(heat + self.heat_per_shot(heat), self.spread[-1][0]))
+
+    def heat_after_rest(self, heat: float, seconds: float) -> float:
+        """What is left of the heat this long after the last shot."""
+        left = min(seconds - self.cooling_delay, _LONGEST_COOLING)
+        while left > 0.0 and heat > 0.0:
+            heat -= self.cooling(heat) * min(left, _COOLING_STEP)
+            left -= _COOLING_STEP
+        return max(heat, 0.0)
+
+    def cone(
+        self,
+        heat: float,
+        *,
+        aiming: bool = False,
+        still: bool = False,
+        crouching: bool = False,
+        airborne: bool = False,
+    ) -> float:
+        """The full cone that pellets leave in, in degrees."""
+        return (
+            self.spread(heat)
+            * (self.aiming_spread if aiming else 1.0)
+            * (self.still_spread if still else 1.0)
+            * (self.crouching_spread if crouching else 1.0)
+            * (self.airborne_spread if airborne else 1.0)
+        )
+
+    def deviation(self, cone: float, roll: float) -> float:
+        """A pellet's angle from the aim, for a roll from 0 to 1."""
+        return float(cone / 2 * roll**self.spread_exponent)
+
+    def scatter(self, aim: Vec3, cone: float, random: Random) -> Vec3:
+        """One pellet's direction. `aim` is never vertical, since pitch stops short of it."""
+        angle, around = radians(self.deviation(cone, random.random())), tau * random.random()
+        right = Vec3(aim[1], -aim[0], 0.0).unit()
+        aside = right * cos(around) + right.cross(aim) * sin(around)
+        return aim * cos(angle) + aside * sin(angle)
+
+    def damage_at(self, distance: float, part: str) -> float:
+        return self.damage * self.falloff(distance) * self.weak_spots.get(part, 1.0)

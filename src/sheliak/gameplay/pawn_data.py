@@ -1,0 +1,34 @@
+"""What actors are made from."""
+
+from typing import ClassVar
+
+from sheliak.abilities import AbilitySet, Relationships
+from sheliak.content import Definition, Template
+
+from .camera import CameraMode
+from .input import InputConfig
+
+
+class ActorTemplate(Template):
+    """The components of anything but a pawn: a bot's controller, a prop in a map."""
+
+    asset_type: ClassVar[str] = "actors"
+
+
+class PawnTemplate(Template):
+    """The components of a body that a controller can drive."""
+
+    asset_type: ClassVar[str] = "pawns"
+
+
+class PawnData(Definition):
+    """All that makes one kind of playable pawn."""
+
+    asset_type: ClassVar[str] = "pawn_data"
+
+    template: PawnTemplate
+    camera: CameraMode | None = None
+    death_camera: CameraMode | None = None
+    input_config: InputConfig | None = None
+    ability_sets: tuple[AbilitySet, ...] = ()
+    relationships: Relationships | None = None

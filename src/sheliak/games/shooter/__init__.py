@@ -1,0 +1,1 @@
+"""Third-person shooting: weapons, bots and Elimination."""

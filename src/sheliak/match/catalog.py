@@ -1,0 +1,39 @@
+"""Finds the features that are installed, with every class that their data may name."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from sheliak.content import Catalog, search_places
+from sheliak.gameplay import schema as gameplay
+from sheliak.generate import schema as generate
+from sheliak.generate.sounds import schema as sounds
+
+SHIPPED = Path(__file__).resolve().parents[1] / "games"
+
+Folder = str | PathLike[str]
+
+
+def open_catalog(content: Folder | Iterable[Folder] = (), overrides: Iterable[str] = ()) -> Catalog:
+    """Scan the shipped games, `./features`, the `content` folders and installed packages.
+
+    `overrides` are `TYPE/NAME.FIELD=VALUE` texts. Many matches may share one catalog.
+    """
+    folders = [content] if isinstance(content, str | PathLike) else content
+    return Catalog(
+        search_places(SHIPPED, map(Path, folders)),
+        (*gameplay.CLASSES, *generate.CLASSES, *sounds.CLASSES),
+        tags=gameplay.TAGS,
+        overrides=overrides,
+    )
+
+
+def check_own_features(catalog: Catalog, asset_id: str) -> None:
+    """Check all of the user's features that an asset stands on, so that one run shows every error.
+
+    The shipped ones are left to the tests, which keeps starting a match quick.
+    """
+    names = catalog.with_dependencies([asset_id.partition(":")[0]])
+    own = [name for name in names if SHIPPED not in catalog.features[name].folder.parents]
+    if own:
+        catalog.check(own)

@@ -1,0 +1,133 @@
+"""Frames: what one viewer may know of a tick, as plain data."""
+
+from typing import Any
+
+import msgspec
+
+from sheliak.core import Actor, Cue, HandleGroup, Message, Triple
+from sheliak.core.tags import lineage
+from sheliak.gameplay.game import Game
+from sheliak.gameplay.players import Player
+
+# A replica runs its own init states; what bots think is nobody's business.
+_WITHHELD = ("init", "ai", "pawn.shown", "request")
+_OWNER_ONLY = ("item", "inventory", "ability")
+
+
+class ActorState(msgspec.Struct, frozen=True, array_like=True):
+    id: int
+    kind: str
+    template: str
+    owner: int | None
+    team: int | None
+    position: Triple
+    yaw: float
+    components: dict[str, dict[str, Any]]
+    """The replicated fields, by component."""
+
+
+class Event(msgspec.Struct, frozen=True, array_like=True):
+    name: str
+    fields: dict[str, Any]
+
+
+class Frame(msgspec.Struct, frozen=True, omit_defaults=True):
+    tick: int
+    viewer: int | None
+    """The id of the player whom it is for; None for an onlooker."""
+    actors: tuple[ActorState, ...]
+    cues: tuple[Cue, ...] = ()
+    events: tuple[Event, ...] = ()
+    acknowledged: int = 0
+    """The sequence number of the viewer's last command that has run."""
+    accepted: tuple[tuple[int, str], ...] = ()
+    """The viewer's activations since the last frame, as prediction key and ability."""
+
+
+def _plain(value: object) -> object:
+    # Vec3 and NumPy's numbers are the usual strangers in a replicated field.
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a frame holds plain data, and a {type(value).__name__} is not")
+
+
+encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
+decode_frame = msgspec.msgpack.Decoder(Frame).decode
+
+
+def state_of(actor: Actor, *, owner: bool) -> ActorState:
+    """An actor as its owner sees it, or as others do. It shares values with the live actor."""
+    components = {}
+    for name, component in actor.components.items():
+        fields = component.replicated_fields
+        if (
+            fields
+            and not component.authority_only
+            and (
+                values := {
+                    field: getattr(component, field)
+                    for field, owner_only in fields.items()
+                    if owner or not owner_only
+                }
+            )
+        ):
+            components[name] = values
+    return ActorState(
+        actor.id,
+        actor.kind,
+        actor.template,
+        actor.owner,
+        actor.team,
+        actor.position,
+        actor.yaw,
+        components,
+    )
+
+
+class Viewer:
+    """Gathers cues and events for one viewer until it takes a frame. Close it to stop."""
+
+    def __init__(self, game: Game, player: Player | None) -> None:
+        self._game = game
+        self._player = player
+        self._id = None if player is None else player.id
+        self._cues: list[Cue] = []
+        self._events: list[Event] = []
+        self._handles = HandleGroup()
+        self._handles.add(game.scene.cues.tap.connect(self._cues.append))
+        self._handles.add(game.scene.messages.tap.connect(self._note))
+
+    def frame(self) -> Frame:
+        """The match as it stands, with all that happened since the last frame."""
+        return decode_frame(self.encoded_frame())
+
+    def encoded_frame(self) -> bytes:
+        """The same, serialised."""
+        scene, player, me = self._game.scene, self._player, self._id
+        actors = tuple(
+            state_of(actor, owner=mine)
+            for actor in scene.actors.values()
+            if (mine := me is not None and actor.owner == me) or actor.kind != "controller"
+        )
+        acknowledged, accepted = 0, []
+        if player is not None and player.attached and player.controller is not None:
+            acknowledged, accepted = player.controller.sequence, player.abilities.take_accepted()
+        cues, events = tuple(self._cues), tuple(self._events)
+        self._cues.clear()
+        self._events.clear()
+        return encode(
+            Frame(scene.clock.tick, me, actors, cues, events, acknowledged, tuple(accepted))
+        )
+
+    def close(self) -> None:
+        self._handles.close()
+
+    def _note(self, message: Message) -> None:
+        channels = lineage(message.event)
+        if any(channel in channels for channel in _WITHHELD):
+            return
+        if channels[-1] in _OWNER_ONLY:
+            actor = self._game.scene.actors.get(message.fields.get("actor", 0))
+            if actor is None or self._id is None or actor.owner != self._id:
+                return
+        self._events.append(Event(message.event, message.fields))

@@ -1,0 +1,193 @@
+"""One match: an experience, its players and a fixed tick."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from hashlib import blake2b
+from itertools import cycle
+from typing import Self
+
+from sheliak.content import Catalog, ExperienceState, Library, Priority, Role
+from sheliak.core import Command, CommandError, Handle, Message, Scene, SheliakError
+from sheliak.gameplay.bots.skills import Skill
+from sheliak.gameplay.experience import MAX_PLAYERS, Experience
+from sheliak.gameplay.game import Game
+from sheliak.gameplay.players import Player
+
+from .catalog import Folder, check_own_features, open_catalog
+from .frames import Viewer, encode, state_of
+
+
+class Match:
+    """The same seed, content and commands give the same `hash()` at every tick, on one platform.
+
+    `bots` is how many bots join; by default they fill the experience's slots. `skill` names their
+    skill, or one for each team. `players` join before the bots do. Features come from `content`
+    folders with `overrides`, or from a `catalog` that is already open.
+
+    With `wait=False` it loads as `load_more` is called; any other use finishes the load first, so
+    timing never shows in the result.
+    """
+
+    def __init__(
+        self,
+        experience: str,
+        *,
+        seed: int = 0,
+        bots: int | None = None,
+        skill: str | Sequence[str] | None = None,
+        players: Iterable[str] = (),
+        tick_rate: int = 30,
+        content: Folder | Iterable[Folder] = (),
+        overrides: Iterable[str] = (),
+        catalog: Catalog | None = None,
+        wait: bool = True,
+    ) -> None:
+        names = [players] if isinstance(players, str) else list(players)
+        if not 0 <= (bots or 0) <= MAX_PLAYERS - len(names):
+            raise SheliakError(
+                f"a match holds 0 to {MAX_PLAYERS} players, not {(bots or 0) + len(names)}"
+            )
+        self.catalog = catalog or open_catalog(content, overrides)
+        self.experience_id = self.catalog.resolve(experience, "experiences")
+        wanted = [skill] if isinstance(skill, str) else list(skill or ())
+        skills = [self.catalog.resolve(name, "skills") for name in wanted]
+        check_own_features(self.catalog, self.experience_id)
+
+        self.seed = seed
+        self.scene = Scene(seed=seed, tick_rate=tick_rate)
+        self.game = Game(self.scene, Library(self.catalog, Role.SERVER))
+        self._closed = False
+        self.game.loader.load(self.experience_id)
+        self.game.when_loaded(lambda: [self.game.join(name) for name in names])
+        self.game.when_loaded(lambda: self._add_bots(bots, skills), Priority.LOW)
+        if wait:
+            self._ready()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def experience(self) -> Experience:
+        return self._ready().experience
+
+    @property
+    def tick(self) -> int:
+        return self.scene.clock.tick
+
+    @property
+    def tick_rate(self) -> int:
+        return self.scene.clock.tick_rate
+
+    @property
+    def time(self) -> float:
+        return self.scene.clock.now
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return tuple(self._ready().players.values())
+
+    @property
+    def finished(self) -> bool:
+        """Whether its last phase is over."""
+        return self._ready().state.finished
+
+    @property
+    def winner(self) -> int | None:
+        """The winning team's id; None while undecided, and for a draw."""
+        return self._ready().state.winner
+
+    @property
+    def scores(self) -> dict[int, int]:
+        return dict(self._ready().state.scores)
+
+    def load_more(self, seconds: float = 0.005) -> bool:
+        """Load for about this long. True once loaded; `game.loader` has the progress."""
+        try:
+            return self.game.loader.pump(seconds)
+        except BaseException:
+            self.close()
+            raise
+
+    def join(self, name: str, *, team: int | None = None) -> Player:
+        """Add a player, whom commands given to `step` drive."""
+        return self._ready().join(name, team=team)
+
+    def leave(self, player: Player) -> None:
+        self._ready().leave(player)
+
+    def listen(
+        self, channel: str, call: Callable[[Message], object], *, descendants: bool = False
+    ) -> Handle:
+        """Hear a channel's messages. An empty channel hears them all."""
+        if not channel:
+            return self.scene.messages.tap.connect(call)
+        return self.scene.messages.listen(channel, call, descendants=descendants)
+
+    def watch(self, player: Player | None = None) -> Viewer:
+        """Start making frames for a player, or for an onlooker."""
+        return Viewer(self._ready(), player)
+
+    def step(self, commands: Mapping[Player, Command] | None = None) -> None:
+        """Run one tick. A player with no command stands idle; a bot makes its own."""
+        game = self._ready()
+        for player, command in commands.items() if commands else ():
+            if not isinstance(player, Player) or game.players.get(player.id) is not player:
+                raise CommandError(f"{player!r} is not a player in this match")
+            if not isinstance(command, Command):
+                raise CommandError(f"the command for {player!r} must be a Command, not {command!r}")
+        game.commands = commands or {}
+        self.scene.step()
+
+    def run(self, seconds: float | None = None) -> None:
+        """Step with no commands until the match finishes, or for at most this long."""
+        state, clock = self._ready().state, self.scene.clock
+        last = None if seconds is None else clock.tick_at(clock.now + seconds)
+        self.game.commands = {}
+        while not state.finished and (last is None or clock.tick < last):
+            self.scene.step()
+
+    def actor_hashes(self) -> dict[int, str]:
+        """A hash of each actor's place and replicated state, to find where two runs part."""
+        return {
+            actor.id: blake2b(encode(state_of(actor, owner=True)), digest_size=8).hexdigest()
+            for actor in self._ready().scene.actors.values()
+        }
+
+    def hash(self) -> str:
+        """A hash of the tick, every actor and every random stream."""
+        state = (self.tick, self.actor_hashes(), self.scene.random.save()["streams"])
+        return blake2b(encode(state), digest_size=16).hexdigest()
+
+    def close(self) -> None:
+        """Cancel its coroutines and free its actors and assets."""
+        if not self._closed:
+            self._closed = True
+            self.game.close()
+
+    def _ready(self) -> Game:
+        if self._closed:
+            raise SheliakError("this match is closed")
+        if self.game.loader.state is not ExperienceState.LOADED:
+            try:
+                self.game.loader.finish()
+            except BaseException:
+                self.close()
+                raise
+        return self.game
+
+    def _add_bots(self, count: int | None, skill_ids: list[str]) -> None:
+        game = self.game
+        bots = game.experience.bots
+        if bots is None:
+            if count:
+                raise SheliakError(f"{self.experience_id} has no [bots] table, so it takes no bots")
+            return
+        if count is None:
+            count = max(0, bots.count - len(game.players))
+        skills = [game.library.get(skill_id, Skill) for skill_id in skill_ids] or [bots.skill]
+        for number, name in zip(range(count), cycle(bots.names), strict=False):
+            lap, team = number // len(bots.names), game.next_team()
+            skill = skills[(team - 1) % len(skills)]
+            game.join(f"{name} {lap + 1}" if lap else name, team=team, skill=skill)
