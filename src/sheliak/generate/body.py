@@ -30,8 +30,6 @@ class Body(Definition):
     def build(self) -> "Rig":
         """Generate its skeleton, mesh and clips."""
         # Imported here, since a match with no window reads bodies but never builds one.
-        import numpy as np
-
         from ..motion import Rig
         from .actions import action_clips
         from .anatomy import HEIGHT, make_skeleton, make_sockets
@@ -53,7 +51,7 @@ class Body(Definition):
         mesh = make_mesh(skeleton, palette, scale)
         return Rig(
             skeleton=skeleton,
-            inverse_binds=np.linalg.inv(skeleton.model_matrices(skeleton.rest_pose())),
+            inverse_binds=skeleton.inverse_rest_matrices(),
             mesh=mesh,
             clips=locomotion_clips(skeleton) | action_clips(skeleton, mesh),
             sockets=make_sockets(scale),

@@ -15,6 +15,7 @@ from ..motion.skeleton import Skeleton
 from .keyframes import Tracks, bake, shares_of
 
 _BREATH, _STRIDE = 3.2, 0.8
+_CYCLES_TO_SETTLE = 3
 
 
 def locomotion_clips(skeleton: Skeleton) -> dict[str, Clip]:
@@ -44,7 +45,7 @@ def _rows(a: ArrayLike, b: ArrayLike, c: ArrayLike) -> Floats:
 def _idle() -> Tracks:
     breath, sway = _wave(_BREATH), _wave(_BREATH, peak=0.3)
     return {
-        "root": _rows(0.006 * sway, 0, -0.03 + 0.003 * breath),
+        "root": _rows(0.006 * sway, 0, -0.022 + 0.003 * breath),
         "hips": _rows(0, -2, -0.8 * sway),
         "spine": _rows(0, -1, 0.6 * sway),
         "chest": 1.5 + 1.3 * breath,
@@ -69,7 +70,7 @@ def _walk() -> Tracks:
     twist, stance = _wave(_STRIDE), _wave(_STRIDE, peak=0.27)
     return {
         **_swinging_arms(22, 28, 10),
-        "root": _rows(-0.018 * stance, 0, -0.05 + 0.016 * _wave(_STRIDE, 2, 0.28)),
+        "root": _rows(-0.018 * stance, 0, -0.034 + 0.016 * _wave(_STRIDE, 2, 0.28)),
         "hips": _rows(-6 * twist, -2, 3 * stance),
         "spine": _rows(4 * twist, 0, -2 * stance),
         "chest": _rows(5 * twist, 1, -1.5 * stance),
@@ -82,7 +83,7 @@ def _run() -> Tracks:
     bounce = _wave(_STRIDE, 2, 0.36)
     return {
         **_swinging_arms(46, 88, 18),
-        "root": _rows(-0.012 * stance, 0.02, -0.075 + 0.028 * bounce),
+        "root": _rows(-0.012 * stance, 0.02, -0.066 + 0.026 * bounce),
         "hips": _rows(-10 * twist, -6, 3.5 * stance),
         "spine": _rows(7 * twist, -1 + 1.5 * bounce, -2 * stance),
         "chest": _rows(9 * twist, 1, -1.5 * stance),
@@ -98,7 +99,7 @@ def _crouch_idle() -> Tracks:
     breath = _wave(_BREATH)
     return {
         **_HUNCHED,
-        "root": _rows(0.02, -0.13, -0.52 + 0.003 * breath),
+        "root": _rows(0, -0.15, -0.52 + 0.003 * breath),
         "hips": -14,
         "spine": -12,
         "chest": -7 + breath,
@@ -109,8 +110,8 @@ def _crouch_walk() -> Tracks:
     twist, stance = _wave(_STRIDE), _wave(_STRIDE, peak=0.22)
     return {
         **_HUNCHED,
-        "root": _rows(-0.015 * stance, -0.12, -0.44 + 0.01 * _wave(_STRIDE, 2, 0.3)),
-        "hips": _rows(-7 * twist, -20, 2 * stance),
+        "root": _rows(-0.015 * stance, -0.16, -0.4 + 0.01 * _wave(_STRIDE, 2, 0.3)),
+        "hips": _rows(-7 * twist, -25, 2 * stance),
         "spine": _rows(4 * twist, -12, -2 * stance),
         "chest": _rows(4 * twist, -5, 0),
     }
@@ -161,13 +162,12 @@ def _with_legs(skeleton: Skeleton, clip: Clip, speed: float, crouch: float) -> C
     steps = len(clip) - 1
     dt = 0.0
     if speed:
-        for _ in range(60):
-            gait.update(1 / 60, 0.0, velocity, 0.0, crouch, crouch)
-        gait.update((1.0 - gait.phase) / gait.cadence / 3, 0.0, velocity, 0.0, crouch, crouch)
-        for part in (2, 1):
-            left = (1.0 - gait.phase + 1e-9) / gait.cadence
-            gait.update(left / part, 0.0, velocity, 0.0, crouch, crouch)
-        dt = 1.0 / (gait.cadence * steps)
+        gait.update(1.0, 0.0, velocity, 0.0, crouch, crouch)
+        gait.phase = 0.0
+        # A hair over, so that the left foot has landed as each cycle ends.
+        dt = (1.0 + 1e-9) / (gait.cadence * steps)
+        for _ in range(_CYCLES_TO_SETTLE * steps):
+            gait.update(dt, 0.0, velocity, 0.0, crouch, crouch)
 
     model, roots = [], []
     for local, root in zip(clip.rotations.tolist(), clip.roots.tolist(), strict=True):
@@ -182,4 +182,4 @@ def _with_legs(skeleton: Skeleton, clip: Clip, speed: float, crouch: float) -> C
     legs = np.flatnonzero(skeleton.mask("thigh_left", "thigh_right"))
     parents = np.array(skeleton.parents)[legs]
     rotations[:, legs] = transforms.multiply(transforms.inverse(posed[:, parents]), posed[:, legs])
-    return Clip(rotations, np.array(roots), clip.seconds, clip.loop)
+    return Clip(rotations, np.array(roots), dt * steps or clip.seconds, clip.loop)

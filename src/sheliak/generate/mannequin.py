@@ -70,6 +70,18 @@ def _rigid(joint: str, *pieces: ColouredMesh) -> _Part:
     return _Chain((joint,)), joined(pieces)
 
 
+def _hinge(centre: Triple, radius: float, width: float, p: Palette) -> ColouredMesh:
+    """A drum across a joint, which keeps its shape where the bent suit thins."""
+    half, rim = width / 2, 0.68 * radius
+    rings = [
+        (z, r, r, r)
+        for z, r in ((-half, rim), (-half / 2, radius), (half / 2, radius), (half, rim))
+    ]
+    drum = moved(Loft(rings).skin(p.suit, 10), angles=(0, 90, 0))
+    hub = moved(cylinder(0.55 * radius, width + 0.012, p.metal), (0, -half - 0.006, 0))
+    return moved(joined((drum, hub)), centre, (90, 0, 0))
+
+
 def _torso(p: Palette) -> Iterator[_Part]:
     trunk = Loft(
         (
@@ -79,7 +91,7 @@ def _torso(p: Palette) -> Iterator[_Part]:
             (1.06, 0.142, 0.092, 0.094),
             (1.14, 0.122, 0.088, 0.078),
             (1.23, 0.143, 0.104, 0.094),
-            (1.32, 0.172, 0.128, 0.114),
+            (1.32, 0.166, 0.12, 0.112),
             (1.41, 0.182, 0.126, 0.12),
             (1.475, 0.165, 0.09, 0.1),
             (1.515, 0.1, 0.058, 0.072),
@@ -90,17 +102,17 @@ def _torso(p: Palette) -> Iterator[_Part]:
     )
     plate = trunk.plate
     yield _SPINE, trunk.skin(p.suit, 12)
-    breast = ((1.285, 16, 44), (1.32, 5, 66), (1.37, 11, 68), (1.42, 5, 62), (1.468, 8, 54))
+    breast = ((1.285, 4, 20), (1.325, 4, 46), (1.37, 11, 66), (1.42, 4, 66), (1.468, 8, 54))
     blade = ((1.27, 136, 170), (1.33, 112, 172), (1.41, 116, 172), (1.475, 122, 168))
     yield _rigid(
         "chest",
-        paired(plate(breast, p.panel, 0.02)),
+        paired(plate(breast, p.panel, 0.02, 5)),
         paired(plate(blade, p.panel, 0.016)),
         paired(plate(((1.482, 22, 158), (1.512, 30, 150)), p.shell, 0.016, 6)),
         plate(((1.335, -1, 1), (1.37, -8, 8), (1.405, -1, 1)), p.light, 0.016, 2, rim=False),
     )
-    ribs = ((1.2, 62, 118), (1.25, 44, 128), (1.3, 68, 112))
-    yield _SPINE, paired(plate(ribs, p.shell, 0.01))
+    ribs = ((1.19, 64, 116), (1.245, 42, 130), (1.29, 36, 116), (1.335, 62, 104))
+    yield _SPINE, paired(plate(ribs, p.shell, 0.011, 5))
     for low, high, half in ((1.095, 1.135, 26), (1.15, 1.195, 32), (1.21, 1.262, 30)):
         rows = ((low, 3 - half, half - 3), (high, -half, half))
         yield _SPINE, plate(rows, p.shell if low > 1.2 else p.metal, 0.011, 3, slant=0.014)
@@ -110,8 +122,9 @@ def _torso(p: Palette) -> Iterator[_Part]:
     yield _rigid(
         "hips",
         plate(((1.025, 0, 360), (1.062, 0, 360)), p.metal, 0.012, 13),
-        plate(((0.885, -14, 14), (0.95, -20, 20), (1.012, -40, 40)), p.shell, 0.013, 3),
-        plate(((0.915, 162, 198), (0.965, 140, 220), (1.012, 128, 232)), p.shell, 0.012, 5),
+        plate(((0.895, -16, 16), (0.94, -20, 20), (1.012, -20, 20)), p.metal, 0.014, 3),
+        plate(((0.93, 168, 192), (0.975, 164, 196), (1.012, 164, 196)), p.metal, 0.014, 3),
+        paired(moved(box((0.07, 0.04, 0.07), p.shell, 0.009), (0.082, -0.115, 1.03), (18, 8, 0))),
         plate(((1.034, -12, 12), (1.053, -12, 12)), p.light, 0.017, 3, rim=False),
         paired(moved(box((0.036, 0.07, 0.085), p.shell, 0.008), (0.165, 0.01, 1.03), (0, 0, -12))),
     )
@@ -151,18 +164,25 @@ def _helmet(p: Palette) -> Iterator[_Part]:
             (1.7, 0.095, 0.12, 0.114),
             (1.75, 0.089, 0.106, 0.112),
             (1.785, 0.066, 0.072, 0.088),
-            (1.803, 0.025, 0.022, 0.04),
+            (1.798, 0.038, 0.038, 0.054),
+            (1.803, 0.001, 0.001, 0.001),
         ),
         squareness=2.15,
     )
     plate = skull.plate
     mask = ((1.6, -16, 16), (1.635, -48, 48), (1.665, -80, 80), (1.712, -84, 84))
-    crown = ((1.73, 164, 196), (1.76, 160, 200), (1.785, 152, 208), (1.802, 100, 260))
-    brow = ((1.735, -14, 14), (1.76, -19, 19), (1.785, -27, 27), (1.802, -80, 80))
+    crown = (
+        (1.73, 164, 196),
+        (1.76, 160, 200),
+        (1.785, 152, 208),
+        (1.798, 130, 230),
+        (1.803, 90, 270),
+    )
+    brow = ((1.735, -14, 14), (1.76, -19, 19), (1.785, -27, 27), (1.798, -50, 50), (1.803, -90, 90))
     fin = ((0.03, 1.66), (0.025, 1.705), (-0.115, 1.775), (-0.07, 1.69), (-0.02, 1.645))
     yield _rigid(
         "head",
-        skull.skin(p.shell, 14),
+        skull.skin(p.shell, 16),
         plate(mask, p.visor, 0.005, 9, rim=False),
         plate(((1.664, -66, 66), (1.688, -72, 72)), p.light, 0.009, 9, slant=0.014, rim=False),
         plate(((1.708, -82, 82), (1.728, -80, 80)), p.shell, 0.013, 9, slant=0.01),
@@ -191,29 +211,30 @@ def _arm(p: Palette) -> Iterator[_Part]:
     )
     pad = Loft(
         (
-            (1.335, 0.066, 0.06, 0.06),
-            (1.41, 0.084, 0.083, 0.083),
-            (1.47, 0.079, 0.08, 0.08),
-            (1.51, 0.052, 0.056, 0.056),
-            (1.525, 0.004, 0.004, 0.004),
+            (1.37, 0.05, 0.05, 0.05),
+            (1.375, 0.074, 0.076, 0.076),
+            (1.43, 0.077, 0.078, 0.078),
+            (1.485, 0.066, 0.068, 0.068),
+            (1.506, 0.046, 0.05, 0.05),
+            (1.512, 0.004, 0.004, 0.004),
         ),
         x=ARM_X + 0.004,
-        squareness=2.3,
+        squareness=3.2,
     )
-    cap = ((1.35, 55, 125), (1.4, 0, 180), (1.46, -30, 210), (1.505, -70, 250), (1.524, -90, 270))
-    bracer = ((0.9, -60, 240), (0.97, -60, 240), (1.06, -40, 250), (1.115, 60, 220))
+    bracer = ((0.895, -90, 270), (0.97, -90, 270), (1.055, -90, 270))
+    guard = ((0.93, 75, 135), (1.0, 58, 160), (1.07, 58, 165), (1.11, 95, 150))
     yield _ARM, arm.skin(p.suit, 8)
     yield _rigid(
         "upper_arm",
-        pad.plate(cap, p.panel, 0.006, 8),
-        pad.plate(((1.402, 60, 120), (1.416, 56, 124)), p.shell, 0.011, 4, rim=False),
-        arm.plate(((1.205, 50, 170), (1.26, 10, 200), (1.335, 0, 200)), p.shell, 0.008, 5),
+        pad.skin(p.panel, 12),
+        _hinge((ARM_X, 0, ELBOW), 0.046, 0.082, p),
+        pad.plate(((1.376, -20, 200), (1.396, -20, 200)), p.shell, 0.006, 9),
+        arm.plate(((1.21, 50, 170), (1.27, -10, 215), (1.36, -20, 215)), p.shell, 0.008, 7),
     )
     yield _rigid(
         "forearm",
-        arm.plate(bracer, p.shell, 0.011, 7),
-        arm.plate(((0.94, 72, 108), (1.0, 62, 118), (1.07, 58, 122)), p.panel, 0.016, 3, rim=False),
-        arm.plate(((1.115, 140, 220), (1.15, 135, 225), (1.178, 165, 195)), p.metal, 0.016, 3),
+        arm.plate(bracer, p.shell, 0.011, 9),
+        arm.plate(guard, p.panel, 0.018, 4),
     )
 
 
@@ -256,9 +277,14 @@ def _leg(p: Palette) -> Iterator[_Part]:
     )
     plate = leg.plate
     yield _LEG, leg.skin(p.suit, 10)
-    front = ((0.6, -35, 35), (0.68, -55, 48), (0.8, -50, 48), (0.885, 5, 48))
+    front = ((0.6, -35, 35), (0.68, -55, 48), (0.78, -52, 48), (0.835, -30, 48), (0.885, 8, 48))
     flank = ((0.62, 62, 120), (0.7, 58, 170), (0.82, 58, 175), (0.93, 60, 125))
-    yield _rigid("thigh", plate(front, p.shell, 0.012), plate(flank, p.panel, 0.014, 5))
+    yield _rigid(
+        "thigh",
+        plate(front, p.shell, 0.013, 5),
+        plate(flank, p.panel, 0.014, 5),
+        _hinge((LEG_X, 0.003, KNEE), 0.058, 0.108, p),
+    )
     greave = ((0.135, -75, 75), (0.22, -70, 70), (0.36, -75, 80), (0.45, -50, 50))
     calf = ((0.2, 155, 205), (0.3, 120, 240), (0.37, 105, 250), (0.43, 125, 235))
     yield _rigid(
@@ -268,7 +294,7 @@ def _leg(p: Palette) -> Iterator[_Part]:
         plate(
             ((0.26, 174, 186), (0.315, 172, 188), (0.37, 172, 188)), p.light, 0.015, 2, rim=False
         ),
-        plate(((0.455, -22, 22), (0.51, -52, 52), (0.575, -28, 28)), p.panel, 0.025, 4),
+        plate(((0.425, -18, 18), (0.49, -56, 56), (0.55, -34, 34)), p.panel, 0.021, 5),
     )
 
 

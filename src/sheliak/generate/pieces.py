@@ -28,8 +28,8 @@ def painted(points: ArrayLike, triangles: ArrayLike, paint: Paint) -> ColouredMe
     a, b, c = positions[faces.T]
     areas = np.cross(b - a, c - a)
     solid = np.abs(areas).sum(1) > 1e-12
-    used, faces = np.unique(faces[solid], return_inverse=True)
-    faces = faces.reshape(-1, 3)
+    used, renumbered = np.unique(faces[solid], return_inverse=True)
+    faces = renumbered.reshape(-1, 3).astype(np.int32)
     normals = np.zeros((len(used), 3))
     np.add.at(normals, faces, areas[solid, None])
     return ColouredMesh(
@@ -39,7 +39,7 @@ def painted(points: ArrayLike, triangles: ArrayLike, paint: Paint) -> ColouredMe
         team=np.full(len(used), paint.team, np.float32),
         glow=np.full(len(used), paint.glow, np.float32),
         gloss=np.full(len(used), paint.gloss, np.float32),
-        triangles=faces.astype(np.int32),
+        triangles=faces,
     )
 
 

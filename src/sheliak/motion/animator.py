@@ -17,7 +17,7 @@ from .mixer import Mixer
 from .montage import Montage
 from .ragdoll import RagdollBinding, RagdollBone
 from .rig import Hold, Rig
-from .scalar import Spring, clamp, multiply, smoothstep, tilt
+from .scalar import Spring, clamp, multiply, smoothstep, tilt, turn
 
 # A longer frame is animated as if it were this long.
 MAX_STEP = 0.25
@@ -49,6 +49,7 @@ class AnimationInput(NamedTuple):
     """As `Montages.showing` gives them."""
     left_hand: Triple | None = None
     """Where the left hand grips the held prop, if not where its hold style has it."""
+    magazine: Triple | None = None
 
 
 class Animator:
@@ -105,7 +106,7 @@ class Animator:
         blend = _SETTLING_TIME if first else dt
 
         holding, gait = self._holding, self._gait
-        holding.update(blend, state.hold, state.aiming, state.left_hand)
+        holding.update(blend, state.hold, state.aiming, state.left_hand, state.magazine)
         self._mixer.show(state.montages, blend)
         crouch = clamp(self._crouch.follow(float(state.crouched), blend))
         air = self._leave_and_land(blend, state.grounded, vz)
@@ -158,7 +159,7 @@ class Animator:
     def _leave_and_land(self, dt: float, grounded: bool, vz: float) -> float:
         """How far the body is in the air."""
         if grounded:
-            if self._air.value > 0.5 and self._air_time:
+            if self._air.value > 0.95 and self._air_time:
                 self._landing.knock(clamp(self._fall_speed / 10.0, 0.25, 0.95))
                 self._gait.stand(self._holding.armed)
             self._air_time = self._fall_speed = 0.0
@@ -211,8 +212,8 @@ class Animator:
         )
         jolt_right = self._flinch[0].follow(0.0, dt)
         jolt_forward = self._flinch[1].follow(0.0, dt) - 1.1 * holding.recoil
-        heading = self._gait.heading * (0.5 + 0.5 * planted)
-        stance = holding.chest_yaw
+        heading = self._gait.heading * max(0.5 * weight, planted)
+        stance = holding.chest_yaw * weight
         # Running squares the hips, while the chest stays turned to the weapon.
         square = 0.5 * stance * smoothstep(speed / WALK_SPEED)
         sighting = holding.aiming * holding.armed
@@ -220,16 +221,18 @@ class Animator:
         rotation = (1.0, 0.0, 0.0, 0.0)
         for index, joint in enumerate(self._body.torso):
             aimed, headed, stood, leant, jolted = _SHARES[index]
-            yaw = heading * headed + stance * stood
+            twist = stance * stood
             down = forward * leant + jolt_forward * jolted - pitch * aimed
             roll = right * leant + jolt_right * jolted
             if index < 2:
-                yaw -= square / (1 + index)
+                twist -= square / (1 + index)
             elif index > 2:
                 down, roll = down + 7.0 * sighting, roll + 9.0 * sighting
             rotation = multiply(rotation, figure.local[joint])
-            extra = tilt(yaw * weight, -down * weight, roll * weight)
-            figure.rotations[joint] = multiply(extra, rotation)
+            extra = tilt(heading * headed, -down * weight, roll * weight)
+            # The twist is about the spine itself, so a hunched body still leans straight ahead.
+            twisted = multiply(rotation, turn(twist, 0.0)) if twist else rotation
+            figure.rotations[joint] = multiply(extra, twisted)
 
 
 def _check_finite(total: float) -> None:

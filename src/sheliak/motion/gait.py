@@ -48,7 +48,7 @@ class Gait:
         self._body = body
         self._heading = Spring(16.0)
         self._backwards = False
-        self._vx = self._vy = self._sink = 0.0
+        self._vx = self._vy = self._pace = self._sink = 0.0
 
     def stand(self, braced: float) -> None:
         """Put both feet in their places at once."""
@@ -65,7 +65,9 @@ class Gait:
         ease = 1.0 - exp(-20.0 * dt)
         self._vx += (vx - self._vx) * ease
         self._vy += (vy - self._vy) * ease
-        speed, pace = hypot(vx, vy), hypot(self._vx, self._vy)
+        speed = hypot(vx, vy)
+        # Smoothed apart from the velocity, so that reversing does not pass through standing.
+        pace = self._pace = self._pace + (speed - self._pace) * ease
         moving = smoothstep(pace / WALK_SPEED)
         self.heading = self._heading.follow(self._heading_for(vx, vy, speed), dt)
         homes = self._homes(braced, moving)
@@ -78,13 +80,13 @@ class Gait:
 
         ahead = clamp(0.55 + 0.6 * self._vy / pace) if pace else 0.0
         # Cycles a second: strides lengthen with speed, and are short and quick unless forwards.
-        travelling = (0.9 + 0.115 * speed) * (1.14 - 0.14 * ahead + 0.22 * crouch)
-        cadence = self.cadence = 1.9 + (travelling - 1.9) * smoothstep(speed / 0.6)
-        contact = 0.72 + 0.16 * ahead - 0.1 * crouch
-        duty = min(0.56, contact * cadence / speed) if speed else 0.56
+        travelling = (0.9 + 0.115 * pace) * (1.14 - 0.14 * ahead + 0.28 * crouch)
+        cadence = self.cadence = 1.9 + (travelling - 1.9) * smoothstep(pace / 0.6)
+        contact = 0.72 + 0.16 * ahead - 0.16 * crouch
+        duty = min(0.56, contact * cadence / pace) if pace else 0.56
         running = smoothstep((pace - WALK_SPEED) / (RUN_SPEED - WALK_SPEED)) * (1.0 - 0.8 * crouch)
         lift = 0.05 + 0.04 * moving + running * (0.1 + 0.2 * ahead)
-        lead = min(0.4 * duty / cadence, 0.4 * contact / max(pace, MOVING_SPEED))
+        lead = 0.4 * duty / cadence
         follow_through = 0.3 * (1.0 - duty) / cadence * min(1.0, 6.0 / max(pace, 1.0))
         step = min(cadence * dt, 0.45)
 

@@ -1,10 +1,10 @@
 """Holds a weapon along the aim, with both hands on it."""
 
 from collections.abc import Mapping
-from math import exp
+from math import dist, exp
 from typing import NamedTuple
 
-from ..core import SheliakError, Triple, did_you_mean
+from ..core import SheliakError, Triple, Vec3, did_you_mean
 from .humanoid import Figure, Humanoid
 from .mixer import Controls
 from .rig import Socket
@@ -16,34 +16,38 @@ class _Style(NamedTuple):
     """The right hand, from midway between the shoulders, looking level."""
     aimed_grip: Triple
     left_hand: Triple
-    """In the weapon's frame, unless the input gives one."""
+    """In the weapon's frame, as is `magazine`, unless the input gives its own."""
     magazine: Triple
     chest_yaw: float
     kick_back: float
     kick_pitch: float
+    clearance: float
 
 
 _RIFLE = _Style(
-    (0.2, 0.235, -0.125),
-    (0.16, 0.225, -0.035),
-    (0.0, 0.3, 0.0),
-    (0.0, 0.135, -0.07),
-    -34,
-    0.03,
-    1.8,
+    grip=(0.215, 0.25, -0.115),
+    aimed_grip=(0.17, 0.235, -0.035),
+    left_hand=(0.0, 0.3, 0.0),
+    magazine=(0.0, 0.135, -0.07),
+    chest_yaw=-34.0,
+    kick_back=0.03,
+    kick_pitch=1.8,
+    clearance=0.04,
 )
 _PISTOL = _Style(
-    (0.13, 0.47, -0.05),
-    (0.08, 0.53, 0.06),
-    (-0.02, 0.012, -0.026),
-    (-0.01, -0.02, -0.1),
-    -16,
-    0.04,
-    9,
+    grip=(0.17, 0.47, -0.03),
+    aimed_grip=(0.11, 0.51, 0.07),
+    left_hand=(-0.02, 0.012, -0.026),
+    magazine=(-0.01, -0.02, -0.1),
+    chest_yaw=-18.0,
+    kick_back=0.04,
+    kick_pitch=9.0,
+    clearance=-0.07,
 )
 STYLES = {"rifle": _RIFLE, "pistol": _PISTOL, "unarmed": _RIFLE}
 
 _ELBOWS = ((-0.55, -0.1, -0.85), (0.75, -0.25, -0.6))
+_STRETCH = 0.97
 _SHOULDERS_FORWARD = (turn(-14.0, 0.0), turn(4.0, 0.0))
 # The left hand comes at the weapon from the side.
 _LEFT_HAND_TURN = turn(-28.0, 0.0)
@@ -59,7 +63,7 @@ class Holding:
         self._armed, self._aiming, self._pistol = Spring(18.0), Spring(24.0), Spring(20.0)
         self._recoil = Spring(32.0)
         self._style = _RIFLE
-        self._left_hand = _RIFLE.left_hand
+        self._left_hand, self._magazine = _RIFLE.left_hand, _RIFLE.magazine
         self._wrists: list[tuple[Triple, Quat]] = []
         for name in ("left_grip", "weapon"):
             _, (x, y, z), rotation = sockets[name]
@@ -71,7 +75,9 @@ class Holding:
     def kick(self, strength: float) -> None:
         self._recoil.knock(clamp(strength, 0.0, max(0.0, 3.0 - self._recoil.value)))
 
-    def update(self, dt: float, hold: str, aiming: bool, left_hand: Triple | None) -> None:
+    def update(
+        self, dt: float, hold: str, aiming: bool, left_hand: Triple | None, magazine: Triple | None
+    ) -> None:
         if hold not in STYLES:
             raise SheliakError(f"there is no hold style {hold!r}{did_you_mean(hold, STYLES)}")
         self.armed = clamp(self._armed.follow(float(hold != "unarmed"), dt))
@@ -79,8 +85,9 @@ class Holding:
         self.recoil = self._recoil.follow(0.0, dt)
         if hold != "unarmed":
             self._pistol.follow(float(hold == "pistol"), dt)
-            wanted = left_hand or STYLES[hold].left_hand
-            self._left_hand = lerp(self._left_hand, wanted, 1.0 - exp(-18.0 * dt))
+            style, ease = STYLES[hold], 1.0 - exp(-18.0 * dt)
+            self._left_hand = lerp(self._left_hand, left_hand or style.left_hand, ease)
+            self._magazine = lerp(self._magazine, magazine or style.magazine, ease)
         self._style = _between(self._pistol.value)
         self.chest_yaw = self._style.chest_yaw * self.armed
 
@@ -101,22 +108,33 @@ class Holding:
 
         aim = turn(0.0, pitch)
         x, y, z = lerp(style.grip, style.aimed_grip, self.aiming)
+        # Aiming steeply, the weapon moves out and away so that it clears the chest.
+        steep = pitch * pitch / 8100.0
+        x, y = x + 0.03 * steep, y + style.clearance * steep
         scale = body.scale
         offset = (
             (x + controls.weapon_x) * scale,
             (y + controls.weapon_y - style.kick_back * self.recoil) * scale,
             (z + controls.weapon_z) * scale,
         )
-        shoulders = lerp(figure.locate(body.arms[0].root), figure.locate(body.arms[1].root), 0.5)
-        origin = place(shoulders, aim, offset)
+        left_arm, right_arm = body.arms
+        left_shoulder = figure.locate(left_arm.root)
+        origin = place(lerp(left_shoulder, figure.locate(right_arm.root), 0.5), aim, offset)
         raised = controls.weapon_pitch + style.kick_pitch * self.recoil
         weapon = multiply(aim, turn(controls.weapon_yaw, raised, controls.weapon_roll))
 
-        x, y, z = lerp(self._left_hand, style.magazine, controls.magazine)
-        grips = (place(origin, weapon, (x, y, z - controls.pull)), origin)
-        for side, (wrist, hand) in enumerate(self._wrists):
-            target, elbow = place(grips[side], weapon, wrist), rotate(aim, _ELBOWS[side])
-            figure.reach(body.arms[side], target, multiply(weapon, hand), elbow, weights[side])
+        ((wx, wy, wz), left_hand), (right_wrist, right_hand) = self._wrists
+        x, y, z = lerp(self._left_hand, self._magazine, controls.magazine)
+        left = place(origin, weapon, (x + wx, y + wy, z + wz - controls.pull))
+        right = place(origin, weapon, right_wrist)
+        # Where the left arm is too short, the weapon comes to it.
+        length, distance = _STRETCH * (left_arm.upper + left_arm.lower), dist(left, left_shoulder)
+        if distance > length:
+            shift = (Vec3(*left_shoulder) - left) * (1.0 - length / distance)
+            left, right = shift + left, shift * weights[0] + right
+        elbows = rotate(aim, _ELBOWS[0]), rotate(aim, _ELBOWS[1])
+        figure.reach(left_arm, left, multiply(weapon, left_hand), elbows[0], weights[0])
+        figure.reach(right_arm, right, multiply(weapon, right_hand), elbows[1], weights[1])
 
 
 def _between(pistol: float) -> _Style:

@@ -71,6 +71,13 @@ class Mixer:
             self._starts[name] = sum(len(table) for table in tables)
             tables.append(self._table(name))
         self._rows = np.concatenate(tables)
+        # With w above 0 on both sides a blend passes by the rest pose, so it never changes its way
+        # round in the middle. Only a clip that turns a joint past 180° has any w below 0.
+        self._spinning = {
+            name
+            for name, table in zip(rig.clips, tables, strict=True)
+            if table[:, : 4 * self._joints : 4].min() < 0.0
+        }
         upper = np.repeat(rig.skeleton.mask("spine"), 4)
         self._upper = np.concatenate((upper, np.zeros(3), np.ones(len(Controls._fields))))
         self._layers: list[_Layer] = []
@@ -108,9 +115,8 @@ class Mixer:
         for layer in self._layers:
             montage, weight = layer.montage, smoothstep(layer.fade)
             over = self._sum(((montage.clip, min(layer.time / montage.seconds, 1.0), 1.0),))
-            rotations = over[:split].reshape(-1, 4)
-            sides = np.einsum("ij,ij->i", rotations, row[:split].reshape(-1, 4))
-            rotations *= np.copysign(1.0, sides)[:, None]
+            if montage.clip in self._spinning:
+                over[:split] *= np.repeat(np.copysign(1.0, over[:split:4]), 4)
             if montage.slot == "full":
                 row += (over - row) * weight
                 legs *= 1.0 - weight

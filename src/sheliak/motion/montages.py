@@ -13,6 +13,8 @@ log = logging.getLogger("sheliak.montages")
 
 # The server's copy of a predicted montage starts no further than this from the prediction.
 PREDICTION_SECONDS = 1.0
+# A replica still emits an event that it learns of this late.
+STALE_SECONDS = 0.3
 
 Entry = tuple[str, int, float]
 """A montage's id, the tick that it started on, and its rate."""
@@ -44,7 +46,7 @@ class MontagePlayback:
         ordered = sorted(montage.events, key=lambda event: event.time)
         due = [(self._start + event.time / rate, event.tag) for event in reversed(ordered)]
         # Someone who joins part of the way through has missed the earlier events.
-        self._due = [(time, tag) for time, tag in due if clock.tick_at(time) >= clock.tick]
+        self._due = [(time, tag) for time, tag in due if time >= clock.now - STALE_SECONDS]
         self._schedule()
 
     @property

@@ -73,3 +73,7 @@ class Skeleton:
         for joint, parent in enumerate(self.parents[1:], 1):
             matrices[..., joint, :, :] = matrices[..., joint, :, :] @ matrices[..., parent, :, :]
         return matrices
+
+    def inverse_rest_matrices(self) -> Floats:
+        """The inverse binds of a mesh that was made in the rest pose."""
+        return np.asarray(np.linalg.inv(self.model_matrices(self.rest_pose())), np.float64)

@@ -13,7 +13,7 @@ class BodySockets(Component, Sockets):
     offsets: dict[str, Triple] = {  # noqa: RUF012 - each component gets its own copy
         "head": (0.0, 0.0, 1.65),
         "chest": (0.0, 0.0, 1.3),
-        "muzzle": (0.17, 0.85, 1.45),
+        "muzzle": (0.21, 0.9, 1.41),
     }
     """Right, forward and up from between the feet, standing and looking level."""
     aimed: tuple[str, ...] = ("muzzle",)
