@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from .world import World
 
 _C = TypeVar("_C", bound=Closable)
+# Not None: a shot that hit nobody must not hurt the shooter.
+_OWNER = object()
 
 
 class Activation:
@@ -42,6 +44,7 @@ class Activation:
     __slots__ = (
         "_actor",
         "_blocks",
+        "_coroutine",
         "_event",
         "_held",
         "_input",
@@ -74,6 +77,7 @@ class Activation:
         self._event = event
         self._stopping = False
         self._task: Task | None = None
+        self._coroutine: object = None
         self._held: HandleGroup | None = None
         self._input: Signal[bool] | None = None
         self._tags: tuple[str, ...] = ()
@@ -180,7 +184,7 @@ class Activation:
     def apply(
         self,
         effect: Effect | type[Effect],
-        target: Any = None,
+        target: Any = _OWNER,
         *,
         values: Mapping[str, float] | None = None,
         context: Mapping[str, Any] | None = None,
@@ -191,7 +195,7 @@ class Activation:
         It outlasts the ability unless you `hold` it. A prediction applies nothing to others.
         """
         system = self.system
-        receiver = system if target is None else system.world.system_of(target)
+        receiver = system if target is _OWNER else system.world.system_of(target)
         if receiver is None:
             return Application(Refusal.NO_TARGET)
         journal = receiver._journal
@@ -289,6 +293,8 @@ class Activation:
     def abort(self) -> NoReturn:
         """Cancel the ability from inside `run`, and go no further."""
         self.cancel(force=True)
+        if not getattr(self._coroutine, "cr_running", False):
+            raise SheliakError(f"{self.grant.name} was stopped from outside its run")
         raise Aborted
 
     def _on_input(self, pressed: bool, resume: Callable[[None], None]) -> Handle:
@@ -319,7 +325,8 @@ class Activation:
         if self._stopping:
             self._finish(None)
         else:
-            self._task = Task(self._run(), plan.label, self._finish)
+            self._coroutine = coroutine = self._run()
+            self._task = Task(coroutine, plan.label, self._finish)
             self._task.start()
 
     async def _run(self) -> None:
@@ -331,7 +338,7 @@ class Activation:
     def _finish(self, task: Task | None) -> None:
         grant, system = self.grant, self.system
         self.closed = self._stopping = True
-        self._task = None
+        self._task = self._coroutine = None
         if task is not None and task.error is not None:
             self.cancelled = True
         if self._held is not None:

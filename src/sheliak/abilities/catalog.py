@@ -115,8 +115,10 @@ class Finder:
         if found is None and self._resolve is not None:
             try:
                 given = self._resolve(outer)
-            except (LookupError, SheliakError):
+            except LookupError:
                 given = None
+            except SheliakError as error:
+                raise SheliakError(f"the definition {name!r} is missing: {error}") from None
             found = None if given is None else self._catalog.instance(given, Definition)
         if found is not None:
             self._catalog.register(found)

@@ -113,7 +113,7 @@ def _restore(
         system._effects.restoring = False
         system._effects.review()
         for grant in state.grants:
-            source = grant.source
+            source: Any = grant.source
             if source is not None and resolve_source is not None:
                 source = resolve_source(source)
             elif source is not None:

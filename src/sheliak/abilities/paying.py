@@ -48,7 +48,11 @@ def check_cost(use: "Activation") -> str:
         context = _context(use)
         for name, formula in plan.cost:
             value = use.system._values.find(name)
-            if value is None or value.current + _SLACK < formula(context):
+            amount = formula(context) - _SLACK
+            if value is None or value.current < amount:
+                return name
+            # A minimum would give back part of the price.
+            if value.low is not None and value.clamp(value.base - amount) > value.base - amount:
                 return name
     for cost in plan.costs:
         if not cost.can_pay(use):
@@ -59,11 +63,12 @@ def check_cost(use: "Activation") -> str:
 def commit(use: "Activation") -> Outcome:
     grant, system = use.grant, use.system
     plan, journal = grant._plan, system._journal
-    if use._stopping:
-        return Outcome(grant, Failure.REVOKED, "it has ended")
+    # A `finally` may still commit, to start the cooldown when the ability ends.
+    if use._task is None or (use._stopping and not use._task.closed):
+        return Outcome(grant, Failure.REVOKED, "it is not running")
     if system.tags.has(plan.cooldown_key, exact=True):
         return grant._fail(Outcome(grant, Failure.COOLDOWN, plan.cooldown_tag))
-    refunds = []
+    refunds: list[Callable[[], object]] = []
     amounts = []
     seconds = 0.0
     try:
@@ -75,9 +80,9 @@ def commit(use: "Activation") -> Outcome:
                 amounts.append((system._values.get(name), finite(formula(context), "a cost")))
             if plan.cooldown is not None:
                 seconds = min(plan.cooldown(context), MAX_SECONDS)
-        for cost in plan.costs:
+        for index, cost in enumerate(plan.costs):
             # An earlier cost may have spent what this one needs.
-            if cost is not plan.costs[0] and not cost.can_pay(use):
+            if index and not cost.can_pay(use):
                 _refund(use, refunds)
                 return grant._fail(Outcome(grant, Failure.COST, type(cost).__name__))
             if (refund := cost.pay(use)) is not None:

@@ -171,13 +171,7 @@ class Phases:
     def _make_way(self, request: _Run | str) -> bool:
         """End phases, deepest first. False if one must first reach an `await` of its own."""
         for run in reversed(tuple(self._runs)):
-            tag = run.phase.tag
-            if isinstance(request, str):
-                ends = tag_matches(tag, request)
-            else:
-                new = request.phase.tag
-                ends = not tag_matches(new, tag) or new.lower() == tag.lower()
-            if ends and run.use is not None:
+            if _ends(request, run.phase.tag) and run.use is not None:
                 run.ousted = True
                 run.use.cancel(force=True)
                 if not run.use.closed:
@@ -215,13 +209,12 @@ class Phases:
         busy, self._busy = self._busy, True
         try:
             self._release(run)
-            asked = len(self._queue)
             if run.on_end is not None:
                 _call(run.on_end, run.phase)
             self._announce("Phase.Ended", self._ended, run.phase.tag)
             # A phase that someone asked for goes before the one that would follow by default.
-            chosen = run.ousted or use.cancelled or len(self._queue) > asked
-            if run.phase.next is not None and not chosen:
+            chosen = any(type(r) is _Run and _ends(r, run.phase.tag) for r in self._queue)
+            if run.phase.next is not None and not (chosen or run.ousted or use.cancelled):
                 _call(self.start, run.phase.next)
         finally:
             self._busy = busy
@@ -240,6 +233,12 @@ class Phases:
         for listener in listeners:
             if listener.call is not None:
                 _call(listener.call, tag)
+
+
+def _ends(request: _Run | str, tag: str) -> bool:
+    if isinstance(request, str):
+        return tag_matches(tag, request)
+    return not tag_matches(request.phase.tag, tag) or request.phase.tag.lower() == tag.lower()
 
 
 def _matches(active: str, tag: str, descendants: bool) -> bool:
