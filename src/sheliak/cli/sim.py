@@ -78,7 +78,8 @@ def report(match: Match, summary: dict[str, Any]) -> None:
         say(f"{'A draw' if match.finished else 'Stopped before the end'}: {scores}.")
     played, spent = summary["sim_seconds"], summary["cpu_seconds"]
     say(
-        f"{played:.1f} s of play in {spent:.2f} s of CPU. Seed {match.seed}, hash {summary['hash']}."
+        f"{played:.1f} s of play in {spent:.2f} s of CPU. "
+        f"Seed {match.seed}, hash {summary['hash']}."
     )
 
 

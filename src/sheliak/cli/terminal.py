@@ -35,7 +35,7 @@ def table(rows: Iterable[Iterable[object]]) -> str:
 
 
 class _LogLines(logging.Handler):
-    """A line a record. A failure in a feature's Python gives its place; `--log tasks`, all of it."""
+    """A line a record. An exception gives its place; with `--log tasks`, its traceback."""
 
     def __init__(self, *, tracebacks: bool) -> None:
         super().__init__()

@@ -101,7 +101,7 @@ class Actor:
         self.scene._destroy(self)
 
     def dismantle(self) -> None:
-        """Destroy it, and remove its components now: for an actor that is replaced within a tick."""
+        """Destroy it, and remove its components now: for an actor replaced within a tick."""
         self.destroy()
         self._dismantle()
 

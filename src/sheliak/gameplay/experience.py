@@ -38,7 +38,7 @@ class Experience(content.Experience):
     )
     friendly_fire: bool = False
     rules: ComponentSet = ComponentSet()
-    """Components injected into the game state. Unlike a list of actions, they merge field by field."""
+    """Components injected into the game state. Unlike actions, `extends` merges their fields."""
     bots: Bots | None = None
     physics: bool = True
     """A scene in which nothing moves or is traced, such as a menu's, loads sooner without."""

@@ -1,4 +1,4 @@
-"""The game in a scene: its experience, its players and their pawns. Get it with `scene.get(Game)`."""
+"""The game in a scene: its experience, its players and their pawns. See `scene.get(Game)`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -27,7 +27,7 @@ from .bots.skills import Skill
 from .controllers import IDLE, Controller
 from .damage import Hits
 from .experience import MAX_PLAYERS, Experience
-from .health import Health
+from .health import is_alive
 from .items.inventory import Inventory
 from .level import level_jobs, open_level
 from .match_state import MatchState
@@ -181,7 +181,7 @@ class Game:
     def living(self) -> list[Actor]:
         """The pawns that are alive, oldest first."""
         pawns = (a for a in self.scene.actors.values() if a.kind == "pawn" and not a.destroyed)
-        return [pawn for pawn in pawns if (health := pawn.find(Health)) is None or health.alive]
+        return [pawn for pawn in pawns if is_alive(pawn)]
 
     def reset(self) -> None:
         """Start a round. Components restore themselves on the message `Match.Reset`."""

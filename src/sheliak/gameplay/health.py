@@ -156,3 +156,8 @@ class Health(Component):
         if self.alive:
             self.start_death(None)
             self.finish_death()
+
+
+def is_alive(pawn: Actor | None) -> bool:
+    """A pawn with no health cannot die."""
+    return pawn is not None and ((health := pawn.find(Health)) is None or health.alive)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from sheliak.abilities import AbilitySystem, Activation, Step
+from sheliak.ai import StimuliSource
 from sheliak.content import Bundle, Library, Ref
 from sheliak.core import Command, Handle, InitComponent, InitState, Peer, Vec3, replicated
 from sheliak.motion import BodySockets
@@ -120,6 +121,8 @@ class Hero(InitComponent):
         if pressed or released:
             held = [tag.lower() for tag in command.held]
             self._crouching = _CROUCH in held
+            if (source := self.actor.find(StimuliSource)) and (body := self._movement):
+                source.height_scale = body.crouch_height / body.height if self._crouching else 1.0
             jump = any(tag.lower() == _JUMP for tag in pressed)
             # A key let go and pressed again between two ticks must end up down; a tap, up.
             for tag in released:

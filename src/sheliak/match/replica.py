@@ -72,6 +72,11 @@ class Replica:
         player = self.player
         return None if player is None else player.pawn
 
+    def owns(self, actor_id: int | None) -> bool:
+        """Whether an actor is the viewer's."""
+        actor, player = self.scene.actors.get(actor_id or 0), self.player
+        return actor is not None and player is not None and actor.owner == player.id
+
     def pose(self, actor: Actor, blend: float) -> tuple[Vec3, float]:
         """An actor's position and yaw, from the tick before (0) to the last one (1)."""
         position, yaw = self._before.get(actor.id) or (actor.position, actor.yaw)

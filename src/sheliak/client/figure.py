@@ -1,0 +1,147 @@
+"""One actor with a body, as the window shows it."""
+
+from collections.abc import Callable
+from math import cos, radians, sin
+from typing import Any
+
+import numpy as np
+
+from sheliak.core import Actor, Cue, HandleGroup, Triple, Vec3
+from sheliak.gameplay import Appearance, Health, Hero, PawnExtension, tags
+from sheliak.motion import AnimationInput, Animator, Montages, PropModel
+from sheliak.physics import Movement
+
+from .assets import Assets
+from .render import Stage
+
+_APPEAR_SECONDS = 0.35
+_FADE_AFTER = 1.7
+"""A ragdoll lies this long before it dissolves."""
+_FADE_SECONDS = 0.5
+_PITCH_EASING = 25.0
+_BLOW = 60.0
+"""The impulse of a killing hit, in newton-seconds."""
+
+
+class Figure:
+    """Animates from the actor's replicated state, and hands the pose to the stage."""
+
+    def __init__(
+        self, actor: Actor, body_id: str, stage: Stage, assets: Assets, ragdolls: Callable[[], Any]
+    ) -> None:
+        self.actor = actor
+        self.position = actor.position
+        """Where it was last drawn."""
+        self.fade = 0.0
+        """How much of it to leave out, for a camera that is too near."""
+        rig = assets.rig(body_id)
+        self.character = stage.add_character(rig)
+        self.animator = Animator(rig)
+        self._assets = assets
+        self._ragdolls = ragdolls
+        self._ragdoll: Any = None
+        self._appearance = actor.get(Appearance)
+        self._prop_id = ""
+        self._prop: PropModel | None = None
+        self._yaw = actor.yaw
+        self._pitch = 0.0
+        self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
+        self._limp_for = 0.0
+        self._handles = HandleGroup()
+        self._handles.add(self.character)
+        self.character.visible = False
+        if montages := actor.find(Montages):
+            self._handles.add(montages.event.connect(self._cue))
+
+    def close(self) -> None:
+        self._handles.close()
+
+    @property
+    def centre(self) -> Vec3:
+        """Between its feet while it stands; under its hips once it has fallen."""
+        if self._ragdoll is None:
+            return self.position
+        x, y, z = self._ragdoll.transforms()[0][3, :3].tolist()
+        return Vec3(x, y, z - 0.2)
+
+    def flinch(self, direction: Triple) -> None:
+        self.animator.flinch(self._to_body(direction))
+        self.character.flash()
+
+    def update(
+        self, dt: float, now: float, position: Vec3, yaw: float, pitch: float | None
+    ) -> None:
+        """`pitch` is given for the viewer's own pawn, which follows the mouse without delay."""
+        if not self._appearance.shown:
+            return
+        self._shown_for += dt
+        health = self.actor.find(Health)
+        if health is not None and health.stage == "ragdoll":
+            self._go_limp(dt, health)
+        else:
+            self.position, self._yaw = position, yaw
+            self._hold(self._appearance.prop_id)
+            self._animate(dt, now, pitch)
+            self.character.place(position, yaw)
+        character = self.character
+        character.visible = True
+        character.set_skin(self.animator.skin)
+        if self._prop is not None:
+            character.place_prop(self.animator.socket("weapon"))
+        appearing = 1.0 - self._shown_for / _APPEAR_SECONDS
+        vanishing = (self._limp_for - _FADE_AFTER) / _FADE_SECONDS
+        character.dissolve(min(1.0, max(0.0, appearing, vanishing, self.fade)))
+
+    def _hold(self, prop_id: str) -> None:
+        if prop_id != self._prop_id:
+            self._prop_id, self._prop = prop_id, self._assets.prop(prop_id) if prop_id else None
+            self.character.hold(None if self._prop is None else self._prop.mesh)
+
+    def _animate(self, dt: float, now: float, pitch: float | None) -> None:
+        actor, prop = self.actor, self._prop
+        movement, montages, hero = actor.find(Movement), actor.find(Montages), actor.find(Hero)
+        extension = actor.find(PawnExtension)
+        system = None if extension is None else extension.abilities
+        if pitch is not None:
+            self._pitch = pitch
+        elif hero is not None:
+            self._pitch += (hero.pitch - self._pitch) * min(1.0, _PITCH_EASING * dt)
+        self.animator.update(
+            dt,
+            AnimationInput(
+                velocity=self._to_body(movement.velocity) if movement else (0.0, 0.0, 0.0),
+                yaw=self._yaw,
+                aim_pitch=self._pitch,
+                grounded=movement is None or movement.grounded,
+                crouched=movement is not None and movement.crouched,
+                aiming=system is not None and tags.AIMING in system.tags,
+                hold="unarmed" if prop is None else prop.hold,
+                montages=montages.showing(now) if montages else [],
+                left_hand=None if prop is None else prop.sockets.get("left_hand"),
+            ),
+        )
+        if self.animator.footfalls and movement is not None and movement.speed > 1.0:
+            self._cue(tags.FOOTSTEP_CUE)
+
+    def _go_limp(self, dt: float, health: Health) -> None:
+        self._limp_for += dt
+        if self._ragdoll is None:
+            angle, movement = radians(self._yaw), self.actor.find(Movement)
+            world = np.identity(4)
+            world[:2, :2] = ((cos(angle), sin(angle)), (-sin(angle), cos(angle)))
+            world[3, :3] = self.position
+            self._ragdoll = self._handles.add(
+                self._ragdolls().add(
+                    self.animator.ragdoll_bones(world),
+                    velocity=movement.velocity if movement else (0.0, 0.0, 0.0),
+                    impulse=Vec3(*health.blow) * _BLOW,
+                )
+            )
+        self.animator.pose_from_ragdoll(self._ragdoll.transforms())
+
+    def _to_body(self, vector: Triple) -> Triple:
+        angle, (x, y, z) = radians(self._yaw), vector
+        return (x * cos(angle) + y * sin(angle), y * cos(angle) - x * sin(angle), z)
+
+    def _cue(self, tag: str) -> None:
+        self.actor.scene.cues.send(Cue(tag, actor=self.actor.id))

@@ -1,0 +1,171 @@
+"""Draws and sounds one replica: its level, its figures and its cues."""
+
+from functools import cache
+from typing import Any
+
+from sheliak.core import Cue, HandleGroup, Tracer, Vec3
+from sheliak.gameplay import Appearance, Health
+from sheliak.gameplay.camera import View
+from sheliak.gameplay.health import is_alive
+from sheliak.gameplay.level import path_of
+from sheliak.gameplay.presentation import CueHandler
+from sheliak.match import HudModel, Replica
+
+from .assets import Assets
+from .audio import Audio
+from .director import Director
+from .figure import Figure
+from .render import Display, Stage
+
+_MARKER_HEIGHT = 2.05
+_ENEMY_MARKER_SECONDS = 2.5
+"""An enemy's health shows for this long after the viewer hurts it."""
+_MOST_WAITING_CUES = 256
+
+
+class WorldView:
+    def __init__(
+        self,
+        display: Display,
+        audio: Audio,
+        replica: Replica,
+        assets: Assets,
+        hud: HudModel,
+        view_name: str | None = None,
+    ) -> None:
+        self.view: View | None = None
+        """The camera as it was last drawn."""
+        self._audio, self._replica, self._assets, self._hud = audio, replica, assets, hud
+        self._handles = HandleGroup()
+        self._stage = self._handles.add(Stage(display))
+        level = replica.game.experience.map
+        self._stage.show_map(level, assets.art)
+        self._platforms = [path_of(platform) for platform in level.all_platforms()]
+        self._director = Director(replica, view_name)
+        self._figures: dict[int, Figure] = {}
+        self._cues: list[tuple[CueHandler, Cue]] = []
+        self._hurt_at: dict[int, float] = {}
+        self._ragdolls = cache(self._open_ragdolls)
+        self._handles.add(replica.presentation.played.connect(self._cues.append))
+        self._handles.add(replica.scene.messages.listen("Damage", self._note_damage))
+        for sound in replica.presentation.ambience.members:
+            self._handles.add(audio.loop(replica.game.library.get(sound)))
+
+    def close(self) -> None:
+        while self._figures:
+            self._figures.popitem()[1].close()
+        self._handles.close()
+
+    def update(self, dt: float, blend: float) -> None:
+        """Draw the replica `blend` of the way from its last tick but one to its last."""
+        replica, clock = self._replica, self._replica.scene.clock
+        now = clock.now + (blend - 1.0) * clock.dt
+        for index, path in enumerate(self._platforms):
+            self._stage.move_platform(index, path.position_at(max(now, 0.0)))
+        if self._ragdolls.cache_info().currsize:
+            self._ragdolls().step(dt)
+        self._update_figures(dt, now, blend)
+
+        own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
+        if own is not None:
+            place = own.centre
+        else:
+            place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
+        view = self.view = self._director.update(dt, place)
+        if own is not None:
+            own.fade = 0.85 if self._director.too_close else 0.0
+        self._stage.set_view(*view)
+        self._audio.set_listener(view.position, view.yaw, view.pitch)
+        # Played now that the figures are posed, so that a flash starts at the muzzle.
+        for handler, cue in self._cues[-_MOST_WAITING_CUES:]:
+            self._play(handler, cue)
+        self._cues.clear()
+        self._stage.update(dt)
+
+    def markers(self) -> list[dict[str, Any]]:
+        """Name plates: over teammates, and over enemies whom the viewer just hurt and can see."""
+        replica, rows = self._replica, []
+        me, tracer, now = replica.player, replica.scene.find(Tracer), replica.scene.clock.now
+        for figure in self._figures.values():
+            actor = figure.actor
+            player = replica.game.players.get(actor.owner or 0)
+            if me is None or player is None or player is me or not is_alive(actor):
+                continue
+            friendly, above = actor.team == me.team, figure.position + (0.0, 0.0, _MARKER_HEIGHT)  # noqa: RUF005
+            if not friendly:
+                recent = now - self._hurt_at.get(actor.id, -1e9) < _ENEMY_MARKER_SECONDS
+                if not (
+                    recent and tracer and self.view and tracer.clear_line(self.view.position, above)
+                ):
+                    continue
+            point = self._stage.project(above)
+            if point is not None and max(map(abs, point)) < 1.0:
+                health = actor.find(Health)
+                rows.append(
+                    {
+                        "x": (point[0] + 1.0) / 2,
+                        "y": (1.0 - point[1]) / 2,
+                        "name": player.nickname,
+                        "colour": self._hud.colour_of(actor.team),
+                        "health": 1.0 if health is None else health.fraction,
+                        "friendly": friendly,
+                    }
+                )
+        return rows
+
+    def _update_figures(self, dt: float, now: float, blend: float) -> None:
+        replica, figures = self._replica, self._figures
+        for actor_id in [gone for gone in figures if gone not in replica.scene.actors]:
+            figures.pop(actor_id).close()
+            self._hurt_at.pop(actor_id, None)
+        steered = replica.pawn if self._director.steering else None
+        # Others' montages began on the match's clock, which a predicting replica runs ahead of.
+        lead = replica.prediction.ahead * replica.scene.clock.dt if replica.prediction else 0.0
+        for actor in replica.scene.actors.values():
+            figure = figures.get(actor.id)
+            if figure is None:
+                appearance = actor.find(Appearance)
+                if appearance is None or appearance.body is None:
+                    continue
+                figure = figures[actor.id] = Figure(
+                    actor, appearance.body.id, self._stage, self._assets, self._ragdolls
+                )
+            figure.character.set_team_colour(self._hud.colour_of(actor.team))
+            position, yaw = replica.pose(actor, blend)
+            if actor is steered:
+                figure.update(dt, now, position, replica.input.yaw, replica.input.pitch)
+            else:
+                figure.update(dt, now - lead, position, yaw, None)
+
+    def _play(self, handler: CueHandler, cue: Cue) -> None:
+        replica, library = self._replica, self._replica.game.library
+        mine, figure = replica.owns(cue.actor), self._figures.get(cue.actor or 0)
+        if handler.only_mine and not mine:
+            return
+        place, muzzle, colour = cue.position, None, None
+        if figure is not None:
+            muzzle, colour = figure.character.muzzle, self._hud.colour_of(figure.actor.team)
+            place = muzzle if handler.at == "muzzle" else place or figure.position
+            if handler.reaction == "recoil":
+                figure.animator.kick()
+            elif handler.reaction == "flinch":
+                source = replica.scene.actors.get(cue.instigator or 0)
+                away = (
+                    -figure.actor.forward if source is None else figure.position - source.position
+                )
+                figure.flinch(Vec3(*away).unit())
+        if handler.visual is not None and place is not None:
+            self._stage.play(library.get(handler.visual), place, cue.normal, muzzle, colour)
+        if handler.sound is not None:
+            # The viewer's own body is at the centre of what they hear, wherever the camera is.
+            in_head = handler.only_mine or (mine and cue.position is None)
+            self._audio.play(library.get(handler.sound), None if in_head else place)
+
+    def _note_damage(self, damage: Any) -> None:
+        if self._replica.owns(damage.instigator):
+            self._hurt_at[damage.actor] = damage.time
+
+    def _open_ragdolls(self) -> Any:
+        from sheliak.physics.ragdoll import RagdollWorld
+
+        return self._handles.add(RagdollWorld(self._replica.game.experience.map.collision_mesh()))

@@ -1,0 +1,248 @@
+"""What a viewer's HUD can show, read from its replica by dotted paths."""
+
+from collections import deque
+from collections.abc import Callable
+from math import ceil
+from typing import Any
+
+from sheliak.core import Actor, Cue, HandleGroup, Message, angles_of, wrap_angle
+from sheliak.core.tags import lineage
+from sheliak.gameplay import tags
+from sheliak.gameplay.health import is_alive
+from sheliak.gameplay.items.definitions import Item
+from sheliak.gameplay.items.quick_bar import QuickBar
+from sheliak.gameplay.items.shooting import current_cone
+from sheliak.gameplay.players import Player
+from sheliak.gameplay.scoring import Scoring
+
+from .replica import Replica
+
+_NO_TEAM = (0.85, 0.85, 0.85)
+_FEED_LENGTH = 6
+
+
+class HudModel:
+    """`get("weapon.magazine")`. A path to nowhere gives None. Make it after the first frame."""
+
+    def __init__(self, replica: Replica) -> None:
+        self.blend = 0.0
+        """How far the picture is past the replica's tick, so that fades run smoothly."""
+        self._replica = replica
+        self._game = replica.game
+        self._cues: dict[str, tuple[float, Cue]] = {}
+        self._feed: deque[tuple[float, dict[str, Any]]] = deque(maxlen=_FEED_LENGTH)
+        self._sections: dict[str, Any] = {}
+        self._sections_frame: object = None
+        self._builders: dict[str, Callable[[], Any]] = {
+            "match": self._match,
+            "player": self._player,
+            "pawn": self._pawn,
+            "weapon": self._weapon,
+            "slots": self._slots,
+            "teams": self._teams,
+            "team": self._sides,
+        }
+        self._handles = HandleGroup()
+        self._handles.add(replica.scene.cues.tap.connect(self._note_cue))
+        self._handles.add(replica.scene.messages.listen("Death.Started", self._note_death))
+
+    def close(self) -> None:
+        self._handles.close()
+
+    def get(self, path: str) -> Any:
+        root, _, rest = path.partition(".")
+        if root in ("game", "player", "pawn") and rest[:1].isupper():
+            return self._field(root, rest)
+        if root in self._builders:
+            value = self._section(root)
+            for key in rest.split(".") if rest else ():
+                value = value.get(key) if isinstance(value, dict) else None
+            return value
+        if root == "feed":
+            return [{**row, "age": self._now - time} for time, row in self._feed]
+        if root == "cues":
+            return self._cue(*rest.rpartition(".")[::2])
+        if root == "input":
+            return self._replica.input.held(rest)
+        return self._from_abilities(root, rest)
+
+    def colour_of(self, team: int | None) -> tuple[float, float, float]:
+        teams = self._game.experience.teams
+        return teams[team - 1].colour if team is not None and 0 < team <= len(teams) else _NO_TEAM
+
+    @property
+    def _now(self) -> float:
+        clock = self._replica.scene.clock
+        return clock.now + self.blend * clock.dt
+
+    def _section(self, name: str) -> Any:
+        """Sections change only with a frame, so each is built once for it."""
+        if self._sections_frame is not self._replica.frame:
+            self._sections_frame, self._sections = self._replica.frame, {}
+        if name not in self._sections:
+            self._sections[name] = self._builders[name]()
+        return self._sections[name]
+
+    def _seconds_to(self, tick: int | None) -> float | None:
+        clock = self._replica.scene.clock
+        return None if tick is None else max(0, tick - clock.tick) * clock.dt
+
+    def _field(self, root: str, rest: str) -> Any:
+        player = self._replica.player
+        actor: Actor | None = self._game.state.actor if root == "game" else self._replica.pawn
+        if root == "player":
+            actor = None if player is None else player.actor
+        name, _, field = rest.partition(".")
+        component = None if actor is None else actor.components.get(name)
+        if component is None or field not in component.replicated_fields:
+            return None
+        return getattr(component, field)
+
+    def _from_abilities(self, root: str, rest: str) -> Any:
+        if (player := self._replica.player) is None:
+            return None
+        system = player.abilities
+        if root == "attributes":
+            return system[rest] if rest in system else None  # noqa: SIM401 - its get gives 0
+        if root == "tags":
+            return rest in system.tags
+        if root == "cooldowns":
+            tag, _, part = rest.rpartition(".")
+            left = system.cooldown_remaining(tag)
+            fraction = left / system.cooldown_duration(tag) if left else 0.0
+            return {"remaining": left, "fraction": fraction}.get(part)
+        return None
+
+    def _cue(self, tag: str, part: str) -> float | None:
+        if (last := self._cues.get(tag.lower())) is None:
+            return None
+        time, cue = last
+        if part == "angle":
+            pawn, source = self._replica.pawn, self._replica.scene.actors.get(cue.instigator or 0)
+            if pawn is None or source is None or source is pawn:
+                return None
+            return wrap_angle(pawn.yaw - angles_of(source.position - pawn.position)[0])
+        return {"age": max(0.0, self._now - time), "magnitude": cue.magnitude}.get(part)
+
+    def _note_cue(self, cue: Cue) -> None:
+        if cue.actor is None or self._replica.owns(cue.actor):
+            for tag in lineage(cue.tag):
+                self._cues[tag] = (self._replica.scene.clock.now, cue)
+
+    def _note_death(self, death: Message) -> None:
+        me, players = self._replica.player, self._game.players
+        victim, killer = players.get(death.player), players.get(death.killer)
+        if victim is None:
+            return
+        row = {
+            "killer": "" if killer is None else killer.nickname,
+            "killer_colour": self.colour_of(None if killer is None else killer.team),
+            "victim": victim.nickname,
+            "victim_colour": self.colour_of(victim.team),
+            "icon": _icon(self._game.library.get(death.item, Item)) if death.item else "",
+            "weak": death.weak,
+            "mine": me is not None and me in (victim, killer),
+        }
+        self._feed.append((self._replica.scene.clock.now, row))
+
+    def _match(self) -> dict[str, Any]:
+        state, me, experience = self._game.state, self._replica.player, self._game.experience
+        countdown, remaining = map(self._seconds_to, (state.countdown_tick, state.deadline_tick))
+        if remaining is None and not state.decided:
+            limits = (s.get("time_limit") for c, s in experience.rules if issubclass(c, Scoring))
+            remaining = next(limits, None)
+        clock = self._replica.scene.clock
+        return {
+            "title": experience.title,
+            "phase": state.phases[-1] if state.phases else "",
+            "banner": state.banner,
+            "detail": state.detail,
+            "banner_age": max(0, clock.tick - state.banner_tick) * clock.dt,
+            "countdown": ceil(countdown - 1e-6) if countdown else None,
+            "remaining": remaining,
+            "target": state.target,
+            "over": state.decided,
+            "won": None if me is None or state.winner is None else state.winner == me.team,
+        }
+
+    def _player(self) -> dict[str, Any] | None:
+        if (me := self._replica.player) is None:
+            return None
+        return {
+            **self._row(me),
+            "team": me.team,
+            "colour": self.colour_of(me.team),
+            "respawn_in": self._seconds_to(me.respawn_tick),
+            "killer": me.killer,
+        }
+
+    def _pawn(self) -> dict[str, Any]:
+        return {"alive": is_alive(self._replica.pawn)}
+
+    def _weapon(self) -> dict[str, Any] | None:
+        pawn, me = self._replica.pawn, self._replica.player
+        bar = None if pawn is None else pawn.find(QuickBar)
+        item = None if bar is None else bar.item
+        if pawn is None or me is None or item is None or item.definition.weapon is None:
+            return None
+        return {
+            "title": item.definition.title,
+            "icon": _icon(item.definition),
+            "magazine": item.counters.count(tags.MAGAZINE),
+            "capacity": item.definition.weapon.magazine,
+            "spare": item.counters.count(tags.SPARE),
+            "spread": current_cone(pawn, item, item.definition.weapon),
+            "reloading": tags.RELOADING in me.abilities.tags,
+        }
+
+    def _slots(self) -> list[dict[str, Any]]:
+        pawn = self._replica.pawn
+        if pawn is None or (bar := pawn.find(QuickBar)) is None:
+            return []
+        return [
+            {
+                "number": index + 1,
+                "title": "" if item is None else item.definition.title,
+                "icon": "" if item is None else _icon(item.definition),
+                "active": index == bar.active,
+                "empty": item is None,
+            }
+            for index, item in enumerate(bar.slots)
+        ]
+
+    def _row(self, player: Player) -> dict[str, Any]:
+        return {
+            "name": player.nickname,
+            "kills": player.kills,
+            "deaths": player.deaths,
+            "assists": player.assists,
+            "me": player is self._replica.player,
+            "bot": player.bot,
+            "alive": is_alive(player.pawn),
+        }
+
+    def _teams(self) -> list[dict[str, Any]]:
+        me = self._replica.player
+        ranked = sorted(self._game.players.values(), key=lambda p: (-p.kills, -p.assists, p.deaths))
+        return [
+            {
+                "id": team_id,
+                "name": team.name,
+                "colour": team.colour,
+                "score": self._game.state.scores.get(team_id, 0),
+                "mine": me is not None and me.team == team_id,
+                "players": [self._row(player) for player in ranked if player.team == team_id],
+            }
+            for team_id, team in enumerate(self._game.experience.teams, 1)
+        ]
+
+    def _sides(self) -> dict[str, Any]:
+        """The viewer's team and its strongest rival; for an onlooker, the first and its rival."""
+        teams = self._section("teams")
+        mine = next((team for team in teams if team["mine"]), teams[0])
+        others = [team for team in teams if team is not mine]
+        return {"mine": mine, "other": max(others, key=lambda team: team["score"], default=None)}
+
+
+def _icon(item: Item) -> str:
+    return item.equipment.prop.id if item.equipment and item.equipment.prop else ""
