@@ -46,6 +46,9 @@ def test_the_nearest_point_is_on_the_right_storey(bridge):
     assert bridge.nearest((2, 0, 1.6)).z == 0
     assert bridge.nearest((2, 0, 9)) is None
     assert bridge.nearest((2, 0, 9), reach=7).z == 3
+    assert bridge.nearest((500, 0, 0), reach=inf).x == pytest.approx(9.6, abs=1e-3)
+    with pytest.raises(SheliakError, match="reach"):
+        bridge.nearest((2, 0, 0), reach=-1)
 
 
 def test_a_line_stops_at_walls_and_ledges(bridge):

@@ -1,7 +1,7 @@
 """What a pawn needs to be walked round, and to walk."""
 
 from math import hypot, isfinite
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sheliak.core import Component, SheliakError, Signal, Triple, Vec3
 
@@ -55,8 +55,8 @@ class Navigator(Component):
 
     _body: "Body | None" = None
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
         self.finished: Signal[bool] = Signal()
         """Emits when a `go_to` ends by itself: True on arriving, False on giving up."""
         self.goal: Vec3 | None = None

@@ -50,7 +50,9 @@ class NavMesh:
 
     def nearest(self, point: Triple, reach: float = REACH) -> Vec3 | None:
         """The nearest point of the mesh within `reach`, with a liking for floor that is below."""
-        polygon, x, y, z = locate(self._tables, *point, reach)
+        if not reach >= 0.0:
+            raise SheliakError(f"a reach must be 0 or more, not {reach}")
+        polygon, x, y, z = locate(self._tables, *point, min(reach, _EVERYWHERE))
         return Vec3(x, y, z) if polygon >= 0 else None
 
     def reachable(self, a: Triple, b: Triple) -> bool:
@@ -58,7 +60,7 @@ class NavMesh:
         return self._leads(locate(self._tables, *a, REACH)[0], locate(self._tables, *b, REACH)[0])
 
     def find_path(self, start: Triple, end: Triple, *, partial: bool = False) -> list[Vec3] | None:
-        """The corners of a path, with both ends. A `partial` one may stop short, as near as it gets."""
+        """The corners of a path, with both ends. A `partial` one gets as near as it can."""
         tables = self._tables
         first, x, y, _ = locate(tables, *start, REACH)
         last, to_x, to_y, to_z = locate(tables, *end, REACH)

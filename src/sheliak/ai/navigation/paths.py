@@ -131,7 +131,7 @@ def find_corners(
     _add_gates(mesh[1], corridor, start, gates)
 
     corners, homes = np.empty((len(gates), 5)), np.empty(len(gates), np.int64)
-    gate, count, home, fixed, settled = np.int64(0), 0, start, _FIXED_POINT, 0
+    gate, count, home, fixed, settled = 0, 0, start, _FIXED_POINT, 0
     while True:
         z = floor_at(mesh, home, x, y)
         # A corridor is not always the straightest way: drop the corners that this one makes idle.

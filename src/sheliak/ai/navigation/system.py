@@ -203,7 +203,7 @@ class Body:
         end, goal_x, goal_y, goal_z = locate(tables, *goal, REACH)
         if not navmesh._leads(start, end):
             return None
-        _write_position(numbers, self.offset + 8 * b.GOAL_X, goal_x, goal_y, goal_z)
+        _write_position(numbers, self.offset + numbers.itemsize * b.GOAL_X, goal_x, goal_y, goal_z)
         plugs = list_plugs(system._table, self.row, system._agent_radius)
         path = find_corners(tables, start, x, y, end, goal_x, goal_y, goal_z, plugs, _CORNER_ROOM)
         count = min(len(path), b.MAX_CORNERS)

@@ -206,12 +206,15 @@ def _links(field: _Field, neighbours: Ints, owners: Ints, agent: AgentSize) -> l
 
 
 def _drops(field: _Field, neighbours: Ints, owners: Ints, agent: AgentSize, side: int) -> Floats:
-    steps = (STEP_X[side] + STEP_Y[side] * field.columns, field.columns if STEP_X[side] else 1)
+    ahead = STEP_X[side] + STEP_Y[side] * field.columns
+    across = field.columns if STEP_X[side] else 1
     radius = ceil(agent.radius / agent.cell - _SLACK)
-    size = (radius, agent.height - _SLACK, agent.climb + _SLACK, agent.max_drop + _SLACK)
+    size = (agent.height - _SLACK, agent.climb + _SLACK, agent.max_drop + _SLACK)
     landings = np.full(len(owners), -1, np.int64)
     for cell in np.flatnonzero((owners >= 0) & (neighbours[:, side] < 0)).tolist():
-        landings[cell] = find_landing(field.spans, field.starts, owners, cell, *steps, *size)
+        landings[cell] = find_landing(
+            field.spans, field.starts, owners, cell, ahead, across, radius, *size
+        )
     cells = np.flatnonzero(landings >= 0)
     spacing = ceil(DROP_SPACING / agent.cell)
     runs = _runs(field, cells, side, owners[cells])
