@@ -110,6 +110,16 @@ class Canvas:
         self._vertices, self._indices = [], []
 
 
+def blend(one: Rgba, other: Rgba, share: float) -> Rgba:
+    red, green, blue, alpha = (a + (b - a) * share for a, b in zip(one, other, strict=True))
+    return (red, green, blue, alpha)
+
+
+def divided(start: Point, end: Point, steps: int = 12) -> list[Point]:
+    across, down = (end[0] - start[0]) / steps, (end[1] - start[1]) / steps
+    return [(start[0] + across * step, start[1] + down * step) for step in range(steps + 1)]
+
+
 def box(left: float, top: float, width: float, height: float, lean: float = 0.0) -> list[Point]:
     """A rectangle whose top is `lean` to the right of its bottom, within the same bounds."""
     right, bottom = left + width, top + height

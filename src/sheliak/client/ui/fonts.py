@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from pathlib import Path
-from typing import Any
 
 import font_source_sans_pro
 from panda3d.core import DynamicTextFont, Filename, SamplerState, TextNode
@@ -28,35 +27,33 @@ class Face:
         font.set_magfilter(SamplerState.FT_linear)
         if halo:
             # In points, of which the font has ten to its size.
-            font.set_outline((0.02, 0.04, 0.08, 0.8), 10 * (1.2 + pixels / 36) / pixels, 0.5)
+            font.set_outline((1, 1, 1, 1), 10 * (2.0 + pixels / 24) / pixels, 0.75)
         self.pixels = pixels
+        self.drift = (font.get_texture_margin() - 0.5) * pixels / raster
+        """Panda3D puts glyphs this far right and down. Undone, texels fall on pixels."""
         self.line_height = round(pixels * LINE_HEIGHT)
         self.baseline = round((self.line_height + pixels * CAP_HEIGHT) / 2)
         font.set_line_height(self.line_height / pixels)
         self._tracked = tracking > 0
         # Panda3D has no letter spacing, so tracked text has a narrow space after each letter.
         font.set_space_advance((tracking or round(pixels * 0.22)) / pixels)
-        self._ruler = self.text_node()
+        self._ruler = TextNode("ruler")
+        self._ruler.set_font(font)
 
-    def text_node(self) -> Any:
-        node = TextNode("text")
-        node.set_font(self.font)
-        node.set_text_color(1, 1, 1, 1)
-        return node
+    def covers(self, text: str) -> bool:
+        return text.isascii() or all(map(self._has, text))
 
     def spelled(self, line: str) -> str:
         """A line as a text node needs it."""
         return " ".join(line.replace(" ", "\xa0")) if self._tracked else line
 
     def width(self, line: str) -> int:
-        # Given one character, calc_width takes it for a byte.
-        spelled = self.spelled(line)
-        self._ruler.set_wtext(spelled)
+        self._ruler.set_wtext(self.spelled(line))
         return int(self._ruler.get_width() * self.pixels + 0.5)
 
     def fit(self, text: str, width: int, most_lines: int) -> list[str]:
         """Wrap at spaces where there are any, and end with an ellipsis if something is left out."""
-        if not text.isascii():
+        if not self.covers(text):
             text = "".join([sign if self._has(sign) else "?" for sign in text])
         if most_lines == 1:
             text = text.replace("\n", " ")

@@ -5,22 +5,24 @@ from panda3d.core import TextNode
 from sheliak.gameplay.hud import Label, Scope
 from sheliak.gameplay.hud.colours import WHITE
 
+from .canvas import blend
+from .fonts import Face
 from .view import ALIGNMENTS, Size, View
+
+_HALO = (0.03, 0.05, 0.1, 0.7)
 
 
 class LabelView(View[Label]):
     def setup(self) -> None:
         label, pixels = self.widget, self.context.pixels
-        self._face = self.context.fonts.face(
-            label.weight,
-            label.italic,
-            max(pixels(label.size), 4),
-            pixels(label.size * label.tracking),
-            label.halo,
-        )
-        self._glyphs = self._face.text_node()
-        self._path = self.node.attach_new_node(self._glyphs)
-        self._path.set_scale(self._face.pixels)
+        self._origin = self.node.attach_new_node("origin")
+        # The halo is a pass of its own, or each letter's would darken the letter before.
+        self._passes = [
+            self._origin.attach_new_node(TextNode("text")) for _ in range(1 + label.halo)
+        ]
+        self._use_face(label.italic)
+        if label.halo:
+            self._passes[0].set_color_scale(*_HALO)
         self._read_text = self.bind_text(label.text)
         self._read_colour = self.bind_colour(label.colour)
         self._limit = pixels(label.max_width if isinstance(label.width, str) else label.width)
@@ -33,6 +35,9 @@ class LabelView(View[Label]):
 
     def refresh(self, scope: Scope, dt: float) -> None:
         if (source := self._read_text(scope)) != self._source:
+            if self.widget.italic and not (source.isascii() and self._source.isascii()):
+                # The italics have fewer alphabets than the upright faces.
+                self._use_face(self._find_face(italic=True, halo=False).covers(source))
             self._source, face = source, self._face
             self._lines = face.fit(source, self._limit, self.widget.lines)
             size = (max(map(face.width, self._lines)), face.line_height * len(self._lines))
@@ -42,7 +47,8 @@ class LabelView(View[Label]):
             self.repaint()
         if (colour := self._read_colour(scope)) != self._colour:
             self._colour = colour
-            self._path.set_color_scale(*colour)
+            paler = blend(colour, (1.0, 1.0, 1.0, colour[3]), self.widget.lighten)
+            self._passes[-1].set_color_scale(*paler)
 
     def content_size(self) -> Size:
         return self._size
@@ -53,13 +59,26 @@ class LabelView(View[Label]):
             lines = face.fit(self._source, width, len(lines))
             used = max(map(face.width, lines))
         self.text = "\n".join(lines)
-        self._glyphs.set_wtext("\n".join(map(face.spelled, lines)))
         share = ALIGNMENTS[self.widget.align]
         if len(lines) > 1 and share:
-            self._glyphs.set_align(TextNode.A_right if share == 1 else TextNode.A_center)
-            left = int(width * share)
+            left, align = int(width * share), TextNode.A_right if share == 1 else TextNode.A_center
         else:
             # Placed by its left edge, a line falls on whole pixels.
-            self._glyphs.set_align(TextNode.A_left)
-            left = int((width - used) * share)
-        self._path.set_pos(left, 0, -((height - tall) // 2 + face.baseline))
+            left, align = int((width - used) * share), TextNode.A_left
+        for path in self._passes:
+            path.node().set_align(align)
+            path.node().set_wtext("\n".join(map(face.spelled, lines)))
+        baseline = (height - tall) // 2 + face.baseline
+        self._origin.set_pos(left - face.drift, 0, face.drift - baseline)
+
+    def _find_face(self, *, italic: bool, halo: bool) -> Face:
+        label, pixels = self.widget, self.context.pixels
+        size, tracking = max(pixels(label.size), 4), pixels(label.size * label.tracking)
+        return self.context.fonts.face(label.weight, italic, size, tracking, halo)
+
+    def _use_face(self, italic: bool) -> None:
+        self._face = self._find_face(italic=italic, halo=False)
+        self._origin.set_scale(self._face.pixels)
+        self._passes[-1].node().set_font(self._face.font)
+        if self.widget.halo:
+            self._passes[0].node().set_font(self._find_face(italic=italic, halo=True).font)

@@ -6,17 +6,12 @@ from typing import TypeVar
 from sheliak.gameplay.hud import Button, Label, Modal, Panel, Scope, Widget
 from sheliak.gameplay.hud.colours import CLEAR, Rgba
 
-from .canvas import Canvas, Paint, rounded_box
+from .canvas import Canvas, blend, divided, rounded_box
 from .layout import stack, stacked_size
 from .view import ALIGNMENTS, Size, View
 
 _P = TypeVar("_P", bound=Panel)
 _FOCUS_SECONDS = 0.08
-
-
-def blend(one: Rgba, other: Rgba, share: float) -> Rgba:
-    red, green, blue, alpha = (a + (b - a) * share for a, b in zip(one, other, strict=True))
-    return (red, green, blue, alpha)
 
 
 class PanelView(View[_P]):
@@ -27,7 +22,7 @@ class PanelView(View[_P]):
         self._canvas: Canvas | None = None
         self._colours = (CLEAR, CLEAR, CLEAR)
         self._background = self.bind_colour(panel.background)
-        self._end = self.bind_colour(panel.background_end or panel.background)
+        self._end = self.bind_colour(panel.background_end) if panel.background_end else None
         self._border = self.bind_colour(panel.border)
         self.children = [context.build(child, self, self.node) for child in self.contents()]
         self._updating = self.children
@@ -39,7 +34,8 @@ class PanelView(View[_P]):
         return self.widget.children
 
     def colours(self, scope: Scope, dt: float) -> tuple[Rgba, Rgba, Rgba]:
-        return (self._background(scope), self._end(scope), self._border(scope))
+        start = self._background(scope)
+        return (start, start if self._end is None else self._end(scope), self._border(scope))
 
     def refresh(self, scope: Scope, dt: float) -> None:
         if (colours := self.colours(scope, dt)) != self._colours:
@@ -78,11 +74,18 @@ class PanelView(View[_P]):
             outline = rounded_box(width, height, panel.radius * self.context.scale, lean)
 
             def gradient(x: float, y: float) -> Rgba:
-                return blend(start, end, x / width if panel.gradient == "right" else y / height)
+                share = x / width if panel.gradient == "right" else y / height
+                return blend(start, end, share * share * (3 - 2 * share))
 
-            if start[3] or end[3]:
-                paint: Paint = start if start == end else gradient
-                canvas.polygon(outline, paint)
+            if start == end:
+                if start[3]:
+                    canvas.polygon(outline, start)
+            elif len(outline) == 4:
+                # In slices, so that the gradient eases and shows no line where it ends.
+                a, b, c, d = outline if panel.gradient == "right" else outline[1:] + outline[:1]
+                canvas.band(divided(a, b), divided(d, c), gradient)
+            else:
+                canvas.polygon(outline, gradient)
             if border[3] and panel.border_width:
                 canvas.border(outline, border, self.context.pixels(panel.border_width))
         canvas.finish()

@@ -72,7 +72,7 @@ class View(Generic[_W]):
         )
         self._visible = None if widget.visible is True else self.bind(str(widget.visible))
         self._opacity = None if widget.opacity == 1 else self.bind_number(widget.opacity)
-        self._age = widget.fade and self.bind_number(widget.fade.age)
+        self._age = None if widget.fade is None else self.bind_number(widget.fade.age)
         self._natural: Size | None = None
         self._shown_for = 0.0
         self._alpha = 1.0

@@ -25,6 +25,15 @@ def _gives(kind: str, example: str) -> Callable[[str], str]:
     return check
 
 
+def _colour(source: str) -> str:
+    # A bare word would be a path that reads nothing, and the widget would be white.
+    if source.strip().isalnum() and source.strip().lower() not in ("item", "outer"):
+        raise BindingError(
+            f"{source!r} is not a colour: write '#rrggbb', '#name' or a path like 'player.colour'"
+        )
+    return _gives("colour", "'#ff8800' or 'player.colour'")(source)
+
+
 def _expression(source: str) -> str:
     parse_expression(source)
     return source
@@ -69,7 +78,7 @@ Condition = Annotated[str | bool, PlainValidator(_condition, json_schema_input_t
 """`true`, or a binding such as `pawn.alive and not menu.open`."""
 Number = Annotated[str | float, PlainValidator(_number, json_schema_input_type=str | float)]
 """A number, or a binding such as `1 - cooldowns.Cooldown.Dash.fraction`."""
-Colour = Annotated[str, AfterValidator(_gives("colour", "'#ff8800' or 'player.colour'"))]
+Colour = Annotated[str, AfterValidator(_colour)]
 """`#rrggbb`, `#name` or a binding. `colour @ 0.5` is half as opaque."""
 Template = Annotated[str, AfterValidator(_template)]
 """Text with bindings in braces."""

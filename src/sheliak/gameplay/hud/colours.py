@@ -2,6 +2,7 @@
 
 import re
 from types import MappingProxyType
+from typing import Any
 
 from sheliak.core import did_you_mean
 
@@ -37,13 +38,10 @@ def parse_colour(text: str) -> Rgba:
     return (red / 255, green / 255, blue / 255, alpha / 255)
 
 
-def as_colour(value: object) -> Rgba:
+def as_colour(value: Any) -> Rgba:
     """A model's RGB or RGBA value. Anything else is white, so that a widget still shows."""
-    if isinstance(value, tuple | list) and 3 <= len(value) <= 4:
-        try:
-            red, green, blue, alpha = (*value, 1.0)[:4]
-            if 0.0 <= red + green + blue + alpha <= 1024.0:
-                return (red, green, blue, alpha)
-        except TypeError:
-            pass
-    return WHITE
+    try:
+        red, green, blue, alpha = (*value, 1.0) if len(value) == 3 else value
+        return (red, green, blue, alpha) if 0.0 <= red + green + blue + alpha <= 1024.0 else WHITE
+    except (TypeError, ValueError, OverflowError):
+        return WHITE

@@ -8,6 +8,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from math import isfinite
+from numbers import Real
 from typing import Any, NamedTuple, NoReturn
 
 from sheliak.core import SheliakError
@@ -53,9 +54,10 @@ def parse_expression(source: str) -> Expression:
 
 
 def as_number(value: object) -> float | None:
-    if isinstance(value, int | float) and -1e15 < value < 1e15:
-        return value
-    return None
+    """The value, if it is a number of a sane size."""
+    if isinstance(value, (int, float)):
+        return value if -1e15 < value < 1e15 else None
+    return as_number(float(value)) if value is not None and isinstance(value, Real) else None
 
 
 def _numeric(apply: Callable[[float, float], Any]) -> Callable[[Any, Any], Any]:
@@ -109,7 +111,11 @@ def _path(path: str) -> Expression:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    return Expression(read, (path,))
+    def read_field(scope: Scope) -> Any:
+        item = scope.item
+        return item.get(keys[0]) if isinstance(item, dict) else None
+
+    return Expression(read_field if root == "item" and len(keys) == 1 else read, (path,))
 
 
 def _joined(word: str, left: Expression, right: Expression) -> Expression:

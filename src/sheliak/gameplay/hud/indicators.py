@@ -38,7 +38,7 @@ class Ring(Gauge):
 
 
 class Shape(Widget):
-    """A polygon, which must be wholly in view from the mean of its points or from its first."""
+    """A polygon, which must be wholly in view from its first point."""
 
     points: tuple[tuple[Coordinate, Coordinate], ...] = Field(min_length=3, max_length=64)
     colour: Colour = "#text"

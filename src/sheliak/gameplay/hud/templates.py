@@ -6,6 +6,7 @@ A model's text is inserted once and never read as a template again.
 import re
 from collections.abc import Callable, Mapping
 from math import ceil
+from numbers import Real
 from typing import Any
 
 from sheliak.core import did_you_mean
@@ -19,6 +20,7 @@ _PIECE = re.compile(r"\{\{|\}\}|\{((?:'[^']*'|[^{}':])*)(?::\s*(\w*)\s*)?\}|[{}]
 # Control characters (some are commands to a text renderer), halves of surrogate pairs, and the
 # marks that reverse the direction of writing.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b-\u200f\u202a-\u202e]")
+_IMMUTABLE = (str, int, float, bool, type(None))
 _BREAK = re.compile("\r\n|[\n\r\v\f\u2028\u2029]")
 
 
@@ -27,7 +29,7 @@ def _lines(value: Any) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
+    if isinstance(value, Real):
         number = as_number(value)
         return "" if number is None else f"{round(number, 2) + 0:.2f}".rstrip("0").rstrip(".")
     text = _UNPRINTABLE.sub("", str(value)[:MAX_TEXT])
@@ -44,7 +46,7 @@ def _clock(seconds: float) -> str:
 
 
 def _numeric(write: Callable[[float], str]) -> Callable[[Any], str]:
-    return lambda value: "" if as_number(value) is None else write(value)
+    return lambda value: "" if (number := as_number(value)) is None else write(number)
 
 
 FORMATS: Mapping[str, Callable[[Any], str]] = {
@@ -96,7 +98,8 @@ def _part(source: str, piece: re.Match[str]) -> Expression:
     def written(scope: Scope) -> str:
         nonlocal last_value, last_text
         value = read(scope)
-        if type(value) is not type(last_value) or type(value) is list or value != last_value:
+        kind = type(value)
+        if kind is not type(last_value) or kind not in _IMMUTABLE or value != last_value:
             last_value, last_text = value, write(value)
         return last_text
 

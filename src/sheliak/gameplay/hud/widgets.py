@@ -159,6 +159,8 @@ class Label(Widget):
     weight: Literal["light", "regular", "semibold", "bold", "black"] = "semibold"
     italic: bool = False
     colour: Colour = "#text"
+    lighten: float = Field(0.0, ge=0, le=1)
+    """Mixes in white, so that a team's deep colour reads on a dark panel."""
     align: Alignment = "start"
     tracking: float = Field(0.0, ge=0, le=1)
     """Extra room between letters, as a share of the size."""

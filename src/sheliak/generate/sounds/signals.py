@@ -33,7 +33,8 @@ def progress(count: int, glide: float | None) -> Samples:
 
 
 def swept(sweep: Sweep, along: Samples) -> Samples:
-    return sweep[0] * np.exp(np.log(sweep[1] / sweep[0]) * along)
+    hertz: Samples = sweep[0] * (sweep[1] / sweep[0]) ** along
+    return hertz
 
 
 def noise(random: np.random.Generator, count: int, tilt: float) -> Samples:
