@@ -145,7 +145,7 @@ def _triangulate(points: NDArray[np.float64]) -> list[int]:
         at %= len(left)
         ear = left[at - 1], left[at], left[(at + 1) % len(left)]
         # A polygon that crosses itself may have no ear: then any corner will do.
-        if misses >= len(left) or (turn(at) > 0 and not _holds(*flat[list(ear)], dents)):
+        if misses >= len(left) or (turn(at) > 0 and not _holds([corners[i] for i in ear], dents)):
             triangles += ear
             del left[at]
             misses = misses if misses >= len(left) else 0
@@ -159,10 +159,11 @@ def _side(a: complex, b: complex, point: complex) -> float:
     return ((b - a).conjugate() * (point - a)).imag
 
 
-def _holds(a: complex, b: complex, c: complex, points: NDArray[np.complex128]) -> bool:
+def _holds(triangle: list[complex], points: NDArray[np.complex128]) -> bool:
     """Whether a triangle has in it, or on it, any of the points other than its own corners."""
     if not len(points):
         return False
+    a, b, c = triangle
     inside = (points != a) & (points != b) & (points != c)
     for start, end in ((a, b), (b, c), (c, a)):
         inside &= ((end - start).conjugate() * (points - start)).imag >= 0

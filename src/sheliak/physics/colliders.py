@@ -54,7 +54,7 @@ class Colliders:
 
     def remove_pawn(self, movement: Movement) -> None:
         row, count = self.rows.pop(movement.actor), len(self.movements)
-        movement._row = self._store[row].copy().data  # type: ignore[assignment]
+        movement._row = self._store[row].copy().data
         self._store[row : count - 1] = self._store[row + 1 : count]
         del self.movements[row]
         self._bind_pawns(row)
@@ -92,7 +92,7 @@ class Colliders:
     def _bind_pawns(self, first: int) -> None:
         self.pawns = self._store[: len(self.movements)]
         for row, movement in enumerate(self.movements[first:], first):
-            movement._row = self._store[row].data  # type: ignore[assignment]
+            movement._row = self._store[row].data
             self.rows[movement.actor] = row
 
     def _pack_platforms(self) -> None:

@@ -299,7 +299,7 @@ class Movement(Component):
 
 
 def _own_row(values: Sequence[float]) -> "memoryview[float]":
-    return memoryview(array("d", values))  # type: ignore[return-value]
+    return memoryview(array("d", values))
 
 
 def _checked_state(state: Sequence[float]) -> tuple[float, ...]:
