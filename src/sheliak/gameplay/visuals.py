@@ -25,6 +25,7 @@ class Layer(Definition):
     tint: Share = 0.0
     """How far the colour gives way to the one that it is played with, such as a team's."""
     glow: float = Field(1.0, ge=0, le=16)
+    """0 for smoke and marks; above 1, its core burns white."""
     opacity: Share = 0.0
     """How much it hides of what is behind it. At 0 it only adds light."""
     light: _Metres = 0.0

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from sheliak.content import Definition
+from sheliak.content import Definition, FeatureFile
 from sheliak.core import did_you_mean, wrap_angle
-from sheliak.geometry import Mesh
+from sheliak.geometry import Mesh, read_obj
 
 from .brushes import Brush, Piece, collision_of, pieces_of, turned
 from .materials import Material, Sky
@@ -39,6 +39,9 @@ class Map(Definition):
     prefabs: dict[str, tuple[Brush, ...]] = Field({}, max_length=128)
     brushes: tuple[Brush, ...] = Field((), max_length=4000)
     symmetry: Symmetry | None = None
+    mesh: FeatureFile | None = None
+    """An OBJ file, which is solid and drawn as it is. Symmetry leaves it alone."""
+    mesh_up: Literal["y", "z"] = "y"
     starts: tuple[Start, ...] = Field((), max_length=256)
     platforms: tuple[Platform, ...] = Field((), max_length=16)
     actors: tuple[PlacedActor, ...] = Field((), max_length=1024)
@@ -101,8 +104,12 @@ class Map(Definition):
         ]
 
     def collision_mesh(self) -> Mesh:
-        """The solid brushes, without the platforms."""
-        return collision_of(self.pieces())
+        """The solid brushes and the OBJ file, without the platforms."""
+        brushes, imported = collision_of(self.pieces()), self.imported_mesh()
+        return brushes if imported is None else Mesh.joined([brushes, imported])
+
+    def imported_mesh(self) -> Mesh | None:
+        return None if self.mesh is None else read_obj(self.mesh, self.mesh_up)
 
     def surface_of(self, material: str) -> str:
         """What a foot that lands on this material sounds like."""

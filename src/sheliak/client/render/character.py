@@ -1,0 +1,161 @@
+"""A skinned body on the stage, and what it holds."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from sheliak.core import SheliakError, Triple, Vec3
+from sheliak.motion import ColouredMesh, PropModel, Rig, SkinnedMesh
+
+from .art.patches import Array
+from .quality import Quality
+from .resources import MAX_JOINTS, geometry, program, shared_array
+from .shadows import SKINNED, STILL
+
+TEAM_COLOURS: dict[int, Triple] = {1: (0.13, 0.52, 1.0), 2: (1.0, 0.5, 0.08)}
+"""Blue and orange stay apart under every common colour blindness."""
+
+_NO_TEAM = (0.62, 0.66, 0.72)
+_COLUMNS = (("vertex", 3), ("normal", 3), ("paint", 3), ("finish", 3), ("joints", 4), ("weights", 4))
+_HAND = MAX_JOINTS
+"""A prop is skinned to one extra joint."""
+_SLACK = 0.4
+"""How far a pose may stray before its bounds follow it."""
+
+
+class Wardrobe:
+    """What one stage's characters share."""
+
+    def __init__(self, quality: Quality) -> None:
+        self.whole = program(quality, "character", "character")
+        self.dissolving = program(quality, "character", "character", "DISSOLVING")
+        # Each entry keeps its mesh alive, so that its id is not used again.
+        self._nodes: dict[int, tuple[ColouredMesh, Any]] = {}
+
+    def node(self, mesh: ColouredMesh) -> Any:
+        if id(mesh) not in self._nodes:
+            if isinstance(mesh, SkinnedMesh):
+                binding = np.column_stack([mesh.joints, mesh.weights])
+            else:
+                binding = np.tile([_HAND, 0, 0, 0, 1, 0, 0, 0], (len(mesh.positions), 1))
+            paint = (mesh.colours, mesh.team, mesh.glow, mesh.gloss)
+            vertices = np.column_stack([mesh.positions, mesh.normals, *paint, binding])
+            self._nodes[id(mesh)] = mesh, geometry("body", _COLUMNS, vertices, mesh.triangles)
+        return self._nodes[id(mesh)][1].make_copy()
+
+    def clear(self) -> None:
+        self._nodes.clear()
+
+
+class Character:
+    """Made by `Stage.add_character`. Matrices are for row vectors, in the body's own space."""
+
+    def __init__(
+        self,
+        root: Any,
+        rig: Rig,
+        wardrobe: Wardrobe,
+        now: Callable[[], float],
+        on_close: Callable[["Character"], object],
+    ) -> None:
+        if (count := len(rig.inverse_binds)) > MAX_JOINTS:
+            raise SheliakError(f"a body has {count} joints; at most {MAX_JOINTS} can be drawn")
+        self._wardrobe, self._now, self._on_close = wardrobe, now, on_close
+        self._node = root.attach_new_node("character")
+        self._node.attach_new_node(wardrobe.node(rig.mesh))
+        self._node.set_shader(wardrobe.whole)
+        self._node.set_tag(*SKINNED)
+        self._node.hide(STILL)
+        skin, matrices = shared_array(p3d.PTA_LMatrix4f, MAX_JOINTS + 1)
+        looks, self._looks = shared_array(p3d.PTA_LVecBase4f, 2)
+        self._node.set_shader_inputs(skin=skin, looks=looks)
+        self._skin = matrices.reshape(-1, 4, 4)
+        self._skin[:] = np.eye(4)
+        self._looks[0, :3], self._looks[1, 0] = _NO_TEAM, -1e3
+        self._held: PropModel | ColouredMesh | None = None
+        self._prop: Any = None
+        self._muzzle = np.array([0.0, 0.0, 0.0, 1.0])
+        self._visible, self._dissolved, self._closed = True, 0.0, False
+
+        points = rig.mesh.positions
+        middle = (points.min(axis=0) + points.max(axis=0)) / 2
+        distances = np.linalg.norm(points - middle, axis=1)
+        self._middle = np.array([*middle, 1], np.float32)
+        self._middle_joint = int(rig.mesh.joints[distances.argmin(), 0])
+        self._radius = float(distances.max()) * 1.4 + _SLACK
+        self._node.node().set_final(True)
+        self._bound(Vec3(*middle.tolist()))
+
+    def place(self, position: Triple, yaw: float) -> None:
+        self._node.set_pos_hpr(*position, yaw, 0, 0)
+
+    def set_skin(self, matrices: Array) -> None:
+        """Joints × 4 × 4, as an animator gives them."""
+        self._skin[: len(matrices)] = matrices
+        # A ragdoll can tumble far from where the body was placed.
+        middle = Vec3(*(self._middle @ self._skin[self._middle_joint]).tolist()[:3])
+        if (middle - self._centre).length > _SLACK:
+            self._bound(middle)
+
+    def _bound(self, centre: Vec3) -> None:
+        self._centre = centre
+        self._node.node().set_bounds(p3d.BoundingSphere(tuple(centre), self._radius))
+
+    def set_team_colour(self, colour: Triple) -> None:
+        self._looks[0, :3] = colour
+
+    def hold(self, prop: PropModel | ColouredMesh | None) -> None:
+        """A bare mesh has no sockets, so its muzzle is taken to be its foremost point."""
+        if prop is self._held:
+            return
+        if self._prop is not None:
+            self._prop.remove_node()
+        self._held, self._prop, self._muzzle[:3] = prop, None, 0
+        if prop is not None:
+            mesh, sockets = (prop.mesh, prop.sockets) if isinstance(prop, PropModel) else (prop, {})
+            self._prop = self._node.attach_new_node(self._wardrobe.node(mesh))
+            self._muzzle[:3] = sockets.get("muzzle", mesh.positions[mesh.positions[:, 1].argmax()])
+
+    def place_prop(self, matrix: Array) -> None:
+        self._skin[_HAND] = matrix
+
+    @property
+    def muzzle(self) -> Vec3:
+        """In the world. With nothing held, it is where the prop would be."""
+        local = (self._muzzle @ self._skin[_HAND]).tolist()[:3]
+        return Vec3(*self._node.get_mat().xform_point(tuple(local)))
+
+    @property
+    def visible(self) -> bool:
+        return self._visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self._visible = visible
+        self._show()
+
+    def flash(self) -> None:
+        """Lights the body up for a moment, as when it is hit."""
+        self._looks[1, 0] = self._now()
+
+    def dissolve(self, amount: float) -> None:
+        """From 0, whole, to 1, gone."""
+        amount = min(max(amount, 0.0), 1.0)
+        if amount != self._dissolved:
+            self._looks[1, 1] = self._dissolved = amount
+            self._node.set_shader(self._wardrobe.dissolving if amount else self._wardrobe.whole)
+            self._show()
+
+    def _show(self) -> None:
+        if self._visible and self._dissolved < 1:
+            self._node.show()
+        else:
+            self._node.hide()
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._node.detach_node()
+            self._on_close(self)

@@ -1,0 +1,62 @@
+#include "lighting.glsl"
+#include "clouds.glsl"
+
+uniform sampler2DArray patterns;
+uniform sampler2D light_map;
+
+in vec3 v_position;
+in vec3 v_still;
+in vec3 v_moving;
+CENTROID in vec4 v_places;
+CENTROID in vec4 v_rims;
+flat in vec3 v_normal;
+flat in vec3 v_across;
+flat in vec4 v_paint;
+flat in vec3 v_finish;
+
+out vec4 pixel;
+
+void main() {
+    vec3 to_eye = eye.xyz - v_position;
+    float metres = length(to_eye);
+    to_eye /= metres;
+    vec4 pattern = texture(patterns, vec3(v_places.xy, v_finish.x));
+    vec4 baked = texture(light_map, v_places.zw);
+    vec3 normal = v_normal;
+#ifdef HIGH
+    vec2 slope = (pattern.gb - 0.502) * 1.6;
+    normal = normalize(normal + v_across * slope.x + cross(normal, v_across) * slope.y);
+#endif
+
+    // Edges catch the light, as if bevelled, until they are too far off to resolve.
+    vec2 rims = min(v_rims.xy, v_rims.zw);
+    float blur = 0.004 + metres * 0.0016;
+    float edge = clamp((0.022 - min(rims.x, rims.y)) / blur + 0.5, 0.0, 1.0) * v_finish.z;
+    vec3 albedo = v_paint.rgb * (pattern.r * 1.25);
+    albedo += (albedo * 0.5 + 0.13) * edge * min(0.03 / blur, 1.0);
+
+    float sun = max(dot(normal, sun_direction), 0.0);
+    vec3 light = baked.rgb * baked.rgb * BRIGHTEST;
+#ifndef DISTANT
+    float unshaded = soft_shadow(still_shadows, v_still) * moving_shade(v_moving);
+    sun *= unshaded * clamp(dot(v_normal, sun_direction) * 12.0, 0.0, 1.0);
+    light += flash_light(v_position, normal);
+#endif
+    light = albedo * (light + sun_light * sun + v_paint.a);
+
+    float gloss = v_finish.y * pattern.a;
+    light += sun_light * (sun * highlight(normal, to_eye, gloss));
+#ifdef HIGH
+    float glancing = 1.0 - max(dot(normal, to_eye), 0.0);
+    vec3 mirrored = clear_sky(reflect(-to_eye, normal));
+    float mirror = gloss * gloss * (0.08 + 0.7 * pow(glancing, 4.0)) * (0.15 + 0.85 * baked.a);
+    light = mix(light, mirrored * mirrored * 1.3, mirror);
+#endif
+
+    vec3 colour = mix(to_screen(light), horizon.rgb, fog_at(metres));
+#ifdef DISTANT
+    // Whatever reaches down into the clouds is lost in them.
+    colour = mix(sky_along(-to_eye), colour, smoothstep(0.0, 34.0, v_position.z - weather.y));
+#endif
+    pixel = vec4(colour, 1.0);
+}

@@ -1,0 +1,10 @@
+uniform mat4 skin[JOINTS];
+
+in vec4 joints;
+in vec4 weights;
+
+mat4 skin_matrix() {
+    ivec4 j = ivec4(joints);
+    return skin[j.x] * weights.x + skin[j.y] * weights.y
+         + skin[j.z] * weights.z + skin[j.w] * weights.w;
+}

@@ -1,0 +1,99 @@
+"""A map on the stage: its level, platforms, ornaments and sky."""
+
+from math import radians, tan
+from typing import Any
+
+import numpy as np
+from panda3d import core as p3d
+
+from sheliak.core import Vec3
+from sheliak.gameplay.maps import Map, Planet, Sky
+from sheliak.geometry import shapes
+
+from .art import VERTEX_COLUMNS, MapArt
+from .quality import Quality
+from .resources import geometry, never_culled, premultiplied, program, texture
+from .shadows import MOVING, STILL
+
+_CLOUD_DEPTH = 48.0
+"""How far beneath the level the clouds lie."""
+_RINGS = 2.2
+"""The planet's card, in radii."""
+
+
+class Scenery:
+    def __init__(self, root: Any, level: Map, art: MapArt, quality: Quality) -> None:
+        self._node = root.attach_new_node("scenery")
+        self._textures = {
+            "patterns": texture("patterns", art.patterns, layers=True, tiles=quality),
+            "clouds": texture("clouds", art.clouds, tiles=quality),
+            "light_map": texture("light_map", art.light_map),
+            "probes": texture("probes", art.probes),
+        }
+        sky = level.sky
+        root.set_shader_inputs(
+            **self._textures,
+            probe_low=p3d.Vec3(*art.low),
+            probe_size=p3d.Vec3(*(art.high - art.low)),
+            sun_direction=tuple(Vec3(*sky.sun_direction).unit()),
+            sun_light=p3d.Vec3(*np.square(sky.sun_colour)) * sky.sun_strength,
+            zenith=sky.zenith,
+            horizon=(*sky.horizon, sky.fog),
+            weather=(sky.clouds, float(art.low[2]) - _CLOUD_DEPTH),
+        )
+        self.platforms = [self._body(p.waypoints[0], STILL) for p in level.all_platforms()]
+        self._spinners = [(self._body(at, STILL), rate) for at, rate in art.spinners]
+        bodies = [self._body((0, 0, 0), MOVING), *self.platforms, *(n for n, _ in self._spinners)]
+        near = program(quality, "level", "level")
+        distant = program(quality, "level", "level", "DISTANT")
+        for batch in art.batches:
+            node = geometry("level", VERTEX_COLUMNS, batch.vertices, batch.triangles)
+            path = bodies[batch.body].attach_new_node(node)
+            path.set_shader(distant if batch.distant else near)
+            if batch.backdrop:
+                path.set_bin("fixed", -20 if batch.distant else -30)
+        self._add_sky(sky, quality)
+
+    def _body(self, position: tuple[float, float, float], hidden_from: Any) -> Any:
+        node = self._node.attach_new_node("body")
+        node.set_pos(*position)
+        node.hide(hidden_from)
+        return node
+
+    def _add_sky(self, sky: Sky, quality: Quality) -> None:
+        cube = shapes.box((2, 2, 2)).placed((0, 0, -1)).mesh()
+        self._backdrop(cube.vertices, cube.triangles[:, ::-1], -10, program(quality, "sky", "sky"))
+        if sky.planet:
+            self._add_planet(sky.planet, quality)
+
+    def _add_planet(self, planet: Planet, quality: Quality) -> None:
+        toward, radius = Vec3(*planet.direction).unit(), tan(radians(planet.size / 2))
+        right = toward.cross((0, 0, 1)).unit() * (radius * _RINGS)
+        up = right.cross(toward) * 0.5
+        corners = [toward - right - up, toward + right - up, toward + right + up, toward - right + up]
+        shader = program(quality, "sky", "planet")
+        card = self._backdrop(np.array(corners), np.array([0, 1, 2, 0, 2, 3]), -9, shader)
+        card.set_attrib(premultiplied())
+        card.set_shader_inputs(planet=(*toward, radius), planet_colour=planet.colour)
+
+    def _backdrop(self, vertices: Any, triangles: Any, order: int, shader: Any) -> Any:
+        """Drawn after the level, so that only the pixels that show are shaded."""
+        node = never_culled(geometry("sky", [("vertex", 3)], vertices, triangles))
+        path = self._node.attach_new_node(node)
+        path.set_shader(shader)
+        path.set_bin("fixed", order)
+        path.set_depth_write(False)
+        path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
+        path.hide(STILL | MOVING)
+        return path
+
+    def update(self, seconds: float) -> None:
+        for node, rate in self._spinners:
+            node.set_h(seconds * rate % 360)
+
+    def close(self) -> None:
+        self._node.remove_node()
+        self.platforms, self._spinners = [], []
+        for each in self._textures.values():
+            each.release_all()
+        self._textures.clear()
