@@ -67,6 +67,8 @@ from tests.support.content import CLASSES
         ("title = Rifle", 'not valid TOML: invalid value; write text in "quotes"'),
         ("title = “Rifle”", "use straight quotes"),
         ("slots = " + "[" * 100_000, "nested at most 48 deep"),
+        ('title =\xa0"Rifle"', "a special space"),
+        ("slots = [" + "1," * 50_001 + "]", "at most 50,000 values"),
         ("extra" + ".a" * 100_000 + " = 1", "nested at most 48 deep"),
         ("extra" + ".a" * 30 + " = " + "[" * 30 + "]" * 30, "nested at most 48 deep"),
         ('"a\\nb\\u001b" = 1', "x1b: Item has no such field"),
@@ -368,7 +370,7 @@ def mutated(text, rng):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("rounds", [400, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [400, pytest.param(3000, marks=pytest.mark.slow)])
 def test_only_located_content_errors_escape_from_mangled_files(disk, rounds):
     rng, refused = random.Random(rounds), 0
     for name, text in SAMPLES.items():

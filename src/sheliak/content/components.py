@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import lru_cache
 from inspect import get_annotations
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from pydantic import ConfigDict, Field, ValidationInfo, create_model
 from pydantic_core import CoreSchema, core_schema
@@ -145,7 +145,8 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
     if names:
         try:
             table = {name: given[name] for name in names}
-            valid = validate(_settings_model(cls, names), table, context, cls.name)
+            model = _settings_model(cast(Any, cls), names)
+            valid = validate(model, table, context, cls.name)
             settings = {name: getattr(valid, f"setting_{name}") for name in names}
         except InvalidError as error:
             faults += error.faults
@@ -155,7 +156,7 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
 
 
 @lru_cache(maxsize=512)
-def _settings_model(cls: Any, names: tuple[str, ...]) -> type[Definition]:
+def _settings_model(cls: type[Component], names: tuple[str, ...]) -> type[Definition]:
     # Aliases let a setting have a name that pydantic keeps for itself.
     fields: dict[str, Any] = {
         f"setting_{name}": (_hint(cls, name), Field(getattr(cls, name, None), alias=name))

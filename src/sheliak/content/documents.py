@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from .errors import Problem, refusal
-from .limits import MAX_FILE_BYTES, MAX_NESTING
+from .limits import MAX_FILE_BYTES, MAX_NESTING, MAX_VALUES
 from .lines import KeyPath, index_lines
 
 _TOO_DEEP = f"tables and lists may be nested at most {MAX_NESTING} deep"
+_TOO_MANY = f"a data file may hold at most {MAX_VALUES:,} values"
 _TOO_BIG = f"a data file may have at most {MAX_FILE_BYTES:,} bytes"
 # Strings and comments are matched only to be skipped. An unclosed one runs to its line's or the
 # file's end, so that no text is scanned twice.
@@ -136,8 +137,8 @@ def parse_document(text: str, name: str, feature: str, problems: list[Problem]) 
     if len(text) > MAX_FILE_BYTES:
         raise refusal(_TOO_BIG, name, 1)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if line := line_nested_too_deep(text):
-        raise refusal(_TOO_DEEP, name, line)
+    if excess := first_excess(text):
+        raise refusal(excess[0], name, excess[1])
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -167,9 +168,10 @@ def to_node(value: Any, source: Source, path: KeyPath, problems: list[Problem]) 
     return node
 
 
-def line_nested_too_deep(text: str) -> int:
-    """The first such line, or 0. Brackets would overflow the parser, and long keys stall it."""
-    depth = dots = 0
+def first_excess(text: str) -> tuple[str, int] | None:
+    """A limit that the text passes, and where, before it can overflow or stall the parser."""
+    depth = dots = values = 0
+    previous = ""
     for token in _TOKEN.finditer(text):
         mark = token[0]
         if mark == ".":
@@ -177,9 +179,12 @@ def line_nested_too_deep(text: str) -> int:
         elif mark[0] not in "\"'":
             dots = 0
             depth += (mark in "[{") - (mark in "]}")
-        if depth > MAX_NESTING or dots > MAX_NESTING:
-            return text.count("\n", 0, token.start()) + 1
-    return 0
+            values += mark in ",[" or (mark == "=" and previous != ",")
+            previous = mark
+        if depth > MAX_NESTING or dots > MAX_NESTING or values > MAX_VALUES:
+            cause = _TOO_MANY if values > MAX_VALUES else _TOO_DEEP
+            return cause, text.count("\n", 0, token.start()) + 1
+    return None
 
 
 def _syntax_error(message: str, text: str, name: str) -> tuple[str, str, int]:
@@ -192,6 +197,8 @@ def _syntax_error(message: str, text: str, name: str) -> tuple[str, str, int]:
         cause = "this key is given twice"
     elif any(quote in lines[line - 1] for quote in "“”‘’"):
         cause += '; use straight quotes (")'
+    elif any(char.isspace() and not char.isascii() for char in lines[line - 1]):
+        cause += "; this line has a special space, such as a non-breaking one: retype it"
     elif cause == "invalid value":
         cause += '; write text in "quotes", true and false in lower case, and numbers like 0.5'
     return f"not valid TOML: {cause}", name, line

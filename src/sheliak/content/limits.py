@@ -1,6 +1,8 @@
 """The most that content may ask for. docs/experiences.md lists these."""
 
 MAX_FILE_BYTES = 1 << 20
+MAX_VALUES = 50_000
+"""Keys and list items in one file."""
 MAX_NESTING = 48
 """Tables and lists within one another. A behaviour tree takes two levels for each of its own."""
 MAX_FILES = 20_000

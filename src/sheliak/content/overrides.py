@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .documents import Node, Source, line_nested_too_deep, spelled, to_node
+from .documents import Node, Source, first_excess, spelled, to_node
 from .errors import ContentError, Problem, quoted, refusal
 from .features import Feature
 from .ids import resolve_id, split_id
-from .limits import MAX_NESTING
+from .limits import MAX_ID_LENGTH
 from .merging import merge
 
 _STEP = re.compile(r'"([^"]*)"|([^.\[\]]+)')
@@ -51,11 +51,11 @@ def parse_override(text: str, features: Mapping[str, Feature]) -> Override:
     name = f"--set {text[:200]}"
     target, equals, written = text.partition("=")
     target = target.strip()
-    dots = [match.start() for match in re.finditer(r"\.", target)]
+    dots = [match.start() for match in re.finditer(r"\.", target[: MAX_ID_LENGTH * 2])]
     if not equals or not dots:
         raise refusal("write TYPE/NAME.FIELD=VALUE", name)
-    if len(dots) > MAX_NESTING or line_nested_too_deep(written):
-        raise refusal(f"tables and lists may be nested at most {MAX_NESTING} deep", name)
+    if excess := first_excess(text):
+        raise refusal(excess[0], name)
     cause = ""
     # A file's name may hold dots too.
     for dot in dots:
