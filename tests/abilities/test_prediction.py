@@ -1,5 +1,6 @@
 import json
 from collections import deque
+from random import Random
 
 import pytest
 
@@ -202,3 +203,56 @@ def test_others_get_only_attributes_and_tags(world):
     copy = World(scene=Scene(authority=False)).add()
     copy.apply_snapshot(data)
     assert (copy.snapshot(False), hero.take_accepted()) == (data, [])
+
+
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(150), marks=pytest.mark.slow)])
+def test_a_replica_agrees_with_the_server_once_things_are_quiet(connect, seeds):
+    glow = buff("Speed", 0.3, {"limit": 2, "expiry": "drop_one"}, add=1)
+    glow = glow.model_copy(update={"cues": ("Cue.Glow",), "granted_tags": ("Glowing",)})
+    slow = buff("Speed", multiply=0.5).model_copy(update={"cues": ("Cue.Slow",)})
+
+    async def aim(use):
+        use.hold(use.apply(slow))
+        use.add_cue("Cue.Aim")
+        await use.wait_release()
+
+    async def shine(use):
+        use.commit()
+        use.apply(glow)
+        await use.wait(0.1)
+
+    for seed in seeds:
+        random = Random(seed)
+        link = connect(
+            dash(0.2, []),
+            scripted(
+                aim, id="aim", group="replaceable", owned_tags=["A"], blocked_tags=["Stunned"]
+            ),
+            scripted(shine, id="shine", group="blocking", policy="while_held", cost={"Mana": 3}),
+        )
+        inputs = [ability.id for ability in link.abilities]
+        for _ in range(25):
+            link.server.tags.add("Stunned", random.choice([-1, -1, 1]))
+            link.server.set_base("Mana", random.choice([0, 20, link.server["Mana"]]))
+            link.run(random.randint(1, 4), random.sample(inputs, 1), random.sample(inputs, 1))
+        link.run(70, release=inputs)
+        assert link.client.snapshot(False) == link.server.snapshot(False)
+        assert link.client.running == link.client.effects == ()
+        for tag in ("Cue.Glow", "Cue.Slow", "Cue.Aim", "Cue.Haste"):
+            events = [cue.event for cue in link.cues if cue.tag == tag]
+            assert events.count("added") == events.count("removed"), (seed, tag)
+
+
+def test_costs_predicted_after_the_server_stopped_taking_input_are_given_back(connect):
+    async def fire(use):
+        while True:
+            use.commit()
+            await use.wait()
+
+    link = connect(scripted(fire, id="fire", cost={"Mana": 1}))
+    link.run(10, press=["fire"])
+    link.server.cancel_for_death()
+    for _ in range(2):
+        accepted = link.server.take_accepted()
+        link.receive(link.server.snapshot(True), link.client.prediction_key, accepted, [])
+    assert (link.client["Mana"], link.client.running) == (link.server["Mana"], ())

@@ -1,5 +1,6 @@
 """Sends one system's cues, and in a replica remembers them, so that none plays twice."""
 
+from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from ..core import Cue, Triple
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 # How many commands a predicted cue is remembered after the server has got past it.
 _MEMORY = 64
+_MAX_ADOPTED = 256
 
 
 def avatar_id(system: "AbilitySystem | None") -> int | None:
@@ -24,12 +26,14 @@ def _triple(value: Any) -> Triple | None:
 
 
 class CueSender:
-    __slots__ = ("_played", "_showing", "_system")
+    __slots__ = ("_adopted", "_played", "_showing", "_system")
 
     def __init__(self, system: "AbilitySystem") -> None:
         self._system = system
         self._played: list[tuple[int, tuple[int, str, str, int | None]]] = []
         self._showing: list[tuple[int, str, int | None]] = []
+        self._adopted: deque[tuple[int, str, int | None]] = deque(maxlen=_MAX_ADOPTED)
+        """The server's *added* cues that a prediction stood in for."""
 
     def send_for(
         self, context: EffectContext, tag: str, event: CueEvent, magnitude: float = 0.0
@@ -69,14 +73,20 @@ class CueSender:
             self._send(Cue(added.tag, "removed", added.actor, added.instigator, key=added.key))
 
     def already_played(self, cue: Cue) -> bool:
-        wanted = (cue.key, cue.tag, cue.event, cue.actor)
-        for index, (_, played) in enumerate(self._played):
-            if played == wanted:
-                del self._played[index]
-                return True
-        if cue.event == "removed":
-            self._stop_showing(cue)
-        return False
+        wanted, lasting = (cue.key, cue.tag, cue.event, cue.actor), (cue.key, cue.tag, cue.actor)
+        match = next((entry for entry in self._played if entry[1] == wanted), None)
+        if match is not None:
+            self._played.remove(match)
+            if cue.event == "added":
+                self._adopted.append(lasting)
+        if cue.event != "removed":
+            return match is not None
+        showing = self._stop_showing(cue)
+        if lasting in self._adopted:
+            # The server's copy may outlast the replica's by any time, such as when it stacks.
+            self._adopted.remove(lasting)
+            return not showing
+        return match is not None
 
     def forget(self, acknowledged: int) -> None:
         if self._played and self._played[0][0] < acknowledged - _MEMORY:

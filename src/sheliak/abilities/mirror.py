@@ -37,6 +37,10 @@ class Mirror:
         self._effects: dict[int, tuple[Data, ActiveEffect]] = {}
         self._grants: dict[int, str] = {}
 
+    @property
+    def started(self) -> bool:
+        return self._data is not None
+
     def knows(self, value: AttributeValue) -> bool:
         return value.name in self._values
 

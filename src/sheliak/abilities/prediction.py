@@ -46,6 +46,7 @@ class Entry:
 class Journal:
     def __init__(self, system: "AbilitySystem") -> None:
         self._system = system
+        self._acknowledged = 0
         self.mirror = Mirror(system, self)
         self.predictions: list[Prediction] = []
         """The activations that this replica ran, until the server is done with them too."""
@@ -123,8 +124,12 @@ class Journal:
                 rejected.append(prediction)
         for prediction in reversed(rejected):
             self._reject(prediction)
-        if rejected:
-            self.mirror.refresh()
+        # The server's key stands still while it takes no input, as for a dead player. Whatever it
+        # did about the commands acknowledged last time is in a snapshot by now.
+        passed = self.take_included(self._acknowledged) if self.mirror.started else []
+        self._acknowledged = acknowledged
+        if rejected or passed:
+            self.mirror.refresh(passed)
         self.mirror.end_finished()
         self._system._cues.forget(acknowledged)
 
