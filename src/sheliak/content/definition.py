@@ -132,7 +132,9 @@ def _adapt(schema: Any, owner: type[Definition], handler: Any, seen: list[str]) 
             seen.append(schema["schema_ref"])
             _adapt(target, owner, handler, seen)
     elif kind != "model" or schema["cls"] is owner:
-        _adapt([schema.get(key) for key in _INNER_SCHEMAS], owner, handler, seen)
+        for key in _INNER_SCHEMAS:
+            if key in schema:
+                _adapt(schema[key], owner, handler, seen)
 
 
 def _model_of(schema: Any) -> Any:
