@@ -1,9 +1,13 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pydantic import ValidationError
 
-from sheliak.generate import Body
+from sheliak.content import parse_definition
+from sheliak.generate import Body, Prop
 from sheliak.geometry.transforms import angle_between
 from sheliak.motion import Montage, Pose
 from tests.support.characters import GAMES, mannequin, shipped
@@ -80,3 +84,13 @@ def test_a_gait_clip_played_alone_carries_its_planted_foot_back_at_its_speed(nam
 def test_impossible_bodies_are_refused(fields):
     with pytest.raises(ValidationError, match=next(iter(fields))):
         Body(**fields)
+
+
+def test_the_examples_in_the_manual_work():
+    page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
+    montage, _, prop = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert parse_definition(Montage, montage).events[0].time == 1.28
+    assert parse_definition(Prop, prop).build().hold == "pistol"
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["weapon"][1, 2] == pytest.approx(np.sin(np.radians(20)))

@@ -83,7 +83,7 @@ def _run() -> Tracks:
     bounce = _wave(_STRIDE, 2, 0.36)
     return {
         **_swinging_arms(46, 88, 18),
-        "root": _rows(-0.012 * stance, 0.02, -0.066 + 0.026 * bounce),
+        "root": _rows(-0.012 * stance, -0.03, -0.066 + 0.026 * bounce),
         "hips": _rows(-10 * twist, -6, 3.5 * stance),
         "spine": _rows(7 * twist, -1 + 1.5 * bounce, -2 * stance),
         "chest": _rows(9 * twist, 1, -1.5 * stance),
@@ -110,7 +110,7 @@ def _crouch_walk() -> Tracks:
     twist, stance = _wave(_STRIDE), _wave(_STRIDE, peak=0.22)
     return {
         **_HUNCHED,
-        "root": _rows(-0.015 * stance, -0.16, -0.4 + 0.01 * _wave(_STRIDE, 2, 0.3)),
+        "root": _rows(-0.015 * stance, -0.22, -0.4 + 0.01 * _wave(_STRIDE, 2, 0.3)),
         "hips": _rows(-7 * twist, -25, 2 * stance),
         "spine": _rows(4 * twist, -12, -2 * stance),
         "chest": _rows(4 * twist, -5, 0),

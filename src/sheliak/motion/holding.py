@@ -46,7 +46,7 @@ _PISTOL = _Style(
 )
 STYLES = {"rifle": _RIFLE, "pistol": _PISTOL, "unarmed": _RIFLE}
 
-_ELBOWS = ((-0.55, -0.1, -0.85), (0.75, -0.25, -0.6))
+_ELBOWS = ((-0.55, -0.1, -0.85), (0.42, -0.25, -0.85))
 _STRETCH = 0.97
 _SHOULDERS_FORWARD = (turn(-14.0, 0.0), turn(4.0, 0.0))
 # The left hand comes at the weapon from the side.
