@@ -136,3 +136,22 @@ def test_a_viewer_who_comes_late_finds_the_platform_on_its_path():
 def test_a_bad_setting_is_named():
     with pytest.raises(SheliakError, match=r"MovingPlatform\.speed"):
         Rig(floor()).scene.spawn(MovingPlatform(speed=0))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crowd_among_fast_platforms_never_leaves_its_room(seed):
+    random, rig = np.random.default_rng(seed), Rig(box((-4, 4), (-4, 4), (0, 4)))
+    for mesh in (SLAB, WALL, box((-1, 1), (-1, 1), (0, 2))):
+        stops = random.uniform((-5, -5, -2), (5, 5, 4), (4, 3)).tolist()
+        shuttle(rig, *stops, mesh=mesh, speed=random.uniform(1, 25))
+    pawns = [rig.pawn() for _ in range(8)]
+    for _ in range(150):
+        for pawn in pawns:
+            pawn.steer(0, 1, random.uniform(0, 360), *random.random(2) < 0.3)
+        random.choice(pawns).launch(random.uniform(-20, 20, 3))
+        tops = np.array(
+            rig.run(0.3, lambda: [(*p.actor.position, p.current_height) for p in pawns])
+        )
+        assert np.abs(tops[..., :2]).max() < 3.652
+        assert tops[..., 2].min() > -0.002
+        assert (tops[..., 2] + tops[..., 3]).max() < 4.002

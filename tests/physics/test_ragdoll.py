@@ -99,12 +99,13 @@ def test_a_fast_body_passes_neither_floor_nor_wall(posed, place, velocity):
     assert last[:, 1].max() < 2
 
 
-def test_one_that_dies_with_its_arms_in_a_wall_is_not_flung(posed):
+def test_one_that_dies_with_its_arms_in_a_wall_is_neither_flung_nor_hung(posed):
     world = RagdollWorld(Mesh.joined([floor(), box((-9, 9), (0.35, 1), (0, 9))]))
     bones = posed(hold="rifle", aiming=True)
     poses = fall(world, world.add(bones))
     assert np.abs(centres(bones, poses)).max() < 2
-    assert centres(bones, poses[-1])[0, 2] < 0.7
+    assert centres(bones, poses[-1])[0, 2] < 0.5
+    assert centres(bones, poses[-1])[:, 2].max() < 0.9
     assert widest_gap(bones, poses) < 0.05
 
 

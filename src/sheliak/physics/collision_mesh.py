@@ -10,7 +10,7 @@ from .kernels import layout as at
 
 MAX_TRIANGLES = 1_000_000
 MAX_COORDINATE = 1e6
-_CELL_SIZE = 1.5
+_CELL_SIZE = 2.0
 # Cells grow until the grid is within both of these.
 _MAX_CELLS = 500_000
 _MAX_ENTRIES = 1_000_000

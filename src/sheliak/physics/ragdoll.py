@@ -28,6 +28,8 @@ REST_SECONDS = 0.5
 LIFE_SECONDS = 8.0
 """One that has not come to rest by now is trapped or falling for ever, and is frozen too."""
 _JOINT_DRAG = 6.0
+# A surface whose normal's Z is less than this is a wall.
+_WALL = 0.7
 _AXES = (rapier.JointAxis.ANG_X, rapier.JointAxis.ANG_Y, rapier.JointAxis.ANG_Z)
 
 
@@ -65,14 +67,25 @@ class Bone(Protocol):
 
 
 class Ragdoll:
-    """Made by `RagdollWorld.add`. Once `resting`, or closed, it keeps its pose and costs nothing."""
+    """Made by `RagdollWorld.add`. Once `resting` or closed, it keeps its pose at no cost."""
 
-    def __init__(self, world: "RagdollWorld", bodies: list[rapier.RigidBodyHandle]) -> None:
+    def __init__(
+        self, world: "RagdollWorld", bodies: list[rapier.RigidBodyHandle], bones: Sequence[Bone]
+    ) -> None:
         self.closed = False
         self._world = world
         self._bodies = bodies
         self._pose = np.zeros((0, 4, 4))
         self._age = self._still = 0.0
+        self._bones = tuple(bones)
+        # A limb that begins in a wall would hang the body there, so it is a ghost until it is out.
+        self._ghosts = {
+            index: self._shape(index).collision_groups
+            for index in range(1, len(bones))
+            if any(abs(normal.z) < _WALL for normal in self._in_the_way(index))
+        }
+        for index in self._ghosts:
+            self._shape(index).collision_groups = rapier.InteractionGroups.none()
 
     @property
     def resting(self) -> bool:
@@ -90,7 +103,32 @@ class Ragdoll:
         self.closed = True
         self._freeze()
 
+    def _shape(self, index: int) -> rapier.Collider:
+        world = self._world._rapier
+        shape: rapier.Collider = world.colliders[
+            world.rigid_bodies[self._bodies[index]].colliders[0]
+        ]
+        return shape
+
+    def _in_the_way(self, index: int) -> list[rapier.Vec3]:
+        """The normals of what lies between the first bone's middle and each end of this one."""
+        world = self._world._rapier
+        start = _triple(self._shape(0).translation)
+        place = world.rigid_bodies[self._bodies[index]].position
+        normals = []
+        for along in (0.0, self._bones[index].length):
+            way = _triple(np.subtract(_triple(place.transform_point((0.0, along, 0.0))), start))
+            hit = world.query_pipeline.cast_ray_and_get_normal(
+                rapier.Ray(start, way), 1.0, True, rapier.QueryFilter.exclude_dynamic()
+            )
+            if hit is not None:
+                normals.append(hit[1].normal)
+        return normals
+
     def _watch(self, dt: float) -> None:
+        for index in tuple(self._ghosts):
+            if not self._in_the_way(index):
+                self._shape(index).collision_groups = self._ghosts.pop(index)
         bodies = self._world._rapier.rigid_bodies
         moving = any(hypot(*bodies[body].linvel) > REST_SPEED for body in self._bodies)
         self._age, self._still = self._age + dt, 0.0 if moving else self._still + dt
@@ -122,6 +160,7 @@ class RagdollWorld:
                 np.ascontiguousarray(mesh.triangles, np.uint32),
             )
             self._rapier.add_collider(level.friction(0.9))
+            self._rapier.update_query_pipeline()
 
     def add(
         self,
@@ -146,7 +185,7 @@ class RagdollWorld:
             if bone.parent >= 0:
                 joint = _joint(bone, bones[bone.parent])
                 self._rapier.impulse_joints.insert(bodies[bone.parent], bodies[-1], joint)
-        self._moving.append(Ragdoll(self, bodies))
+        self._moving.append(Ragdoll(self, bodies, bones))
         return self._moving[-1]
 
     def step(self, dt: float) -> None:
@@ -224,7 +263,8 @@ def _isometry(matrix: Floats) -> rapier.Isometry3:
 
 
 def _triple(values: Any) -> Triple:
-    return float(values[0]), float(values[1]), float(values[2])
+    x, y, z, *_ = values
+    return float(x), float(y), float(z)
 
 
 def _check(bones: Sequence[Bone], velocity: Triple, impulse: Triple) -> None:
