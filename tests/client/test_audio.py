@@ -58,9 +58,12 @@ assert audio.voices == MAX_VOICES_PER_SOUND
 for _ in range(40):
     audio.play(beep(6000, hold=2, volume=0.01))
 assert audio.voices == MAX_VOICES
+prepared = beep(2500)
+audio.prepare(prepared)
 audio.clear()
 assert audio.voices == 0
-audio.play(beep(2500))
+Sound.render = None
+audio.play(prepared)
 finish()
 audio.close()
 """
@@ -108,7 +111,7 @@ def test_a_sound_that_is_not_spatial_ignores_its_position(level):
     assert level(1900) == pytest.approx(level(1000), rel=0.3)
 
 
-def test_sounds_play_again_after_clearing(level):
+def test_a_prepared_sound_outlasts_clearing(level):
     assert level(2500) == pytest.approx(level(1900), rel=0.1)
 
 

@@ -239,18 +239,21 @@ def test_each_path_is_read_once_and_only_while_showing(display):
 
 
 @offscreen
-def test_closing_leaves_no_node_or_view(display):
+def test_closing_leaves_no_node_view_or_texture(display):
     from sheliak.client.ui.view import View
 
     def census():
         gc.collect()
         views = sum(isinstance(thing, View) for thing in gc.get_objects())
-        return views, display.base.render2d.find_all_matches("**").get_num_paths()
+        display.pixels()
+        textures = display.base.win.get_gsg().get_prepared_objects().get_num_prepared_textures()
+        return views, textures, display.base.render2d.find_all_matches("**").get_num_paths()
 
     before = census()
     screen = show(display, hud.match_widgets(), hud.match_model())
     handle = screen.add(Button(action="quit", text="Extra"))
     screen.update(0.1)
+    display.pixels()
     handle.close()
     assert "Extra" not in screen.texts() and not screen.wants_pointer
     screen.close()

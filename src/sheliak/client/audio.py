@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import wave
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ from sheliak.generate.sounds import SAMPLE_RATE, Sound
 
 MAX_VOICES = 24
 MAX_VOICES_PER_SOUND = 8
+_HEADROOM = 0.65
+"""The master volume, which leaves room for a firefight's sounds to add up."""
 _INAUDIBLE = 0.002
 
 log = logging.getLogger("sheliak.audio")
@@ -36,7 +39,7 @@ log = logging.getLogger("sheliak.audio")
 class _Recording:
     """A sound, rendered."""
 
-    sound: Sound
+    sound: weakref.ref[Sound]
     takes: list[bytes]
     """A WAV file for each variation."""
     files: list[Any] = field(default_factory=list)
@@ -45,6 +48,7 @@ class _Recording:
 
 @dataclass(eq=False)
 class _Voice:
+    sound: Sound
     recording: _Recording
     channel: Any
     position: Triple | None
@@ -54,15 +58,15 @@ class _Voice:
     def audibility(self) -> float:
         """About how loud it is now: sounds die away as they play."""
         left = 1.0 - self.channel.get_time() / max(self.channel.length(), 1e-3)
-        return float(self.channel.get_volume() * self.recording.sound.volume * left * left)
+        return float(self.channel.get_volume() * self.sound.volume * left * left)
 
 
 class Audio:
     """Only `prepare` may be called from another thread."""
 
     def __init__(self, base: Any = None, *, enabled: bool = True) -> None:
-        self._manager = _open_device() if enabled else None
-        self._recordings: dict[int, _Recording] = {}
+        self._manager: Any = _open_device() if enabled else None
+        self._recordings: list[_Recording] = []
         self._lock = Lock()
         self._voices: list[_Voice] = []
         self._listener: Triple = (0.0, 0.0, 0.0)
@@ -111,27 +115,31 @@ class Audio:
         self._voices = [v for v in self._voices if v.channel.status() == AudioSound.PLAYING]
         for voice in self._voices:
             if voice.position is not None:
-                loudness = self._loudness(voice.recording.sound, voice.position)
+                loudness = self._loudness(voice.sound, voice.position)
                 voice.channel.set_volume(voice.volume * loudness)
 
     def clear(self) -> None:
-        """Stop everything, and forget what was prepared."""
+        """Stop everything. What was prepared stays so for as long as its `Sound` exists."""
         for voice in self._voices:
             voice.channel.stop()
         self._voices = []
-        with self._lock:
-            recordings, self._recordings = self._recordings, {}
-        for recording in recordings.values():
-            for file in recording.files:
-                VirtualFileSystem.get_global_ptr().delete_file(file)
-        if self._manager is not None:
-            self._manager.clear_cache()
+        self._forget(everything=False)
 
     def close(self) -> None:
         self.clear()
+        self._forget(everything=True)
         if self._manager is not None:
             self._manager = None
             VirtualFileSystem.get_global_ptr().unmount(self._disk)
+
+    def _forget(self, *, everything: bool) -> None:
+        with self._lock:
+            gone = [kept for kept in self._recordings if everything or kept.sound() is None]
+            self._recordings = [kept for kept in self._recordings if kept not in gone]
+        for recording in gone:
+            for file in recording.files:
+                self._manager.uncache_sound(file)
+                VirtualFileSystem.get_global_ptr().delete_file(file)
 
     def _loudness(self, sound: Sound, position: Triple | None) -> float:
         return 1.0 if position is None else sound.loudness_at(dist(position, self._listener))
@@ -155,7 +163,7 @@ class Audio:
         channel.set_volume(level)
         channel.set_loop(looping)
         channel.play()
-        voice = _Voice(recording, channel, position, volume, looping)
+        voice = _Voice(sound, recording, channel, position, volume, looping)
         self._voices.append(voice)
         return voice
 
@@ -178,12 +186,15 @@ class Audio:
             voice.channel.stop()
 
     def _recording(self, sound: Sound) -> _Recording:
-        # By identity, since hashing a definition walks all of it. The recording keeps it alive.
-        if (known := self._recordings.get(id(sound))) is not None:
-            return known
+        # By identity, since comparing definitions walks all of them.
+        for known in self._recordings:
+            if known.sound() is sound:
+                return known
         takes = [_wav(sound, variation) for variation in range(sound.variations)]
+        recording = _Recording(weakref.ref(sound), takes)
         with self._lock:
-            return self._recordings.setdefault(id(sound), _Recording(sound, takes))
+            self._recordings = [*self._recordings, recording]
+        return recording
 
     def _next_take(self, recording: _Recording) -> Any:
         """Any variation but the last one played."""
@@ -217,6 +228,7 @@ def _open_device() -> Any:
     manager.audio_3d_set_drop_off_factor(0.0)
     manager.audio_3d_set_doppler_factor(0.0)
     manager.set_cache_limit(256)
+    manager.set_volume(_HEADROOM)
     return manager
 
 

@@ -1,11 +1,15 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from sheliak.content import ContentError, parse_definition
 from sheliak.gameplay.hud import Crosshair, Fade, Label, List, Widget
 from sheliak.gameplay.hud.schema import CLASSES
+from sheliak.generate.sounds import Sound
+from sheliak.generate.sounds.schema import CLASSES as SOUND_CLASSES
 from tests.support.hud import shipped_widgets
 
 
@@ -58,3 +62,10 @@ def test_a_cone_as_wide_as_the_view_reaches_the_edge_of_the_screen():
 def test_the_schema_loads_no_renderer():
     script = "import sys, sheliak.gameplay.hud.schema; sys.exit('panda3d' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_the_manuals_examples_load():
+    manual = (Path(__file__).parents[3] / "docs" / "hud.md").read_text("utf-8")
+    widget, sound = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert parse_definition(Widget, widget, CLASSES).count() == 2
+    assert parse_definition(Sound, sound, SOUND_CLASSES).render().max() > 0.3

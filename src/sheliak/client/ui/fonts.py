@@ -92,3 +92,12 @@ class Fonts:
         if key not in self._faces:
             self._faces[key] = Face(*key)
         return self._faces[key]
+
+    def clear(self) -> None:
+        """Empty the glyph pages, which Panda3D would otherwise keep long after their fonts."""
+        for face in self._faces.values():
+            for page in face.font.get_pages():
+                page.release_all()
+                page.clear()
+            face.font.clear()
+        self._faces.clear()

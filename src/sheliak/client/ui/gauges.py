@@ -13,7 +13,7 @@ from .view import View
 _G = TypeVar("_G", bound=Gauge)
 _TRAIL_WAIT = 0.35
 _TRAIL_SPEED = 0.9
-_RING_STEPS = 40
+_RING_STEPS = 32
 
 
 class GaugeView(View[_G]):
@@ -85,7 +85,9 @@ class BarView(GaugeView[Bar]):
 
 class RingView(GaugeView[Ring]):
     def layers(self, share: float, scope: Scope, dt: float) -> tuple[tuple[float, Rgba], ...]:
-        return super().layers(int(share * 120) / 120, scope, dt)
+        # In steps too small to see, so that a slow ring is not redrawn every frame.
+        steps = max(round(self.box[2] * 1.5), _RING_STEPS)
+        return super().layers(int(share * steps) / steps, scope, dt)
 
     def draw(self, canvas: Canvas, share: float, colour: Rgba, width: int, height: int) -> None:
         radius = min(width, height) / 2

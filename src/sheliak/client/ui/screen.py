@@ -100,7 +100,7 @@ class Screen:
         def remove() -> None:
             if root in self._roots:
                 self._roots.remove(root)
-                _discard(root.view)
+                root.view.node.detach_node()
                 self._survey()
 
         return Handle(remove)
@@ -109,9 +109,10 @@ class Screen:
         if self._node.is_empty():
             return
         if (size := self._window_size()) != self._context.window:
+            self._context.fonts.clear()
             self._context = self._fit(size)
             for root in self._roots:
-                _discard(root.view)
+                root.view.node.detach_node()
                 root.view = self._build(root.widget)
             dt = 3600.0  # Nothing fades in again because the window was resized.
         if self._focus.buttons:
@@ -158,12 +159,13 @@ class Screen:
     def close(self) -> None:
         self._events.close()
         for root in self._roots:
-            _discard(root.view)
+            root.view.node.detach_node()
         self._roots.clear()
         self._survey()
         self.focus_moved.clear()
         self._scope.refresh()
         self._pictures.clear()
+        self._context.fonts.clear()
         self._node.remove_node()
 
     def _window_size(self) -> Size:
@@ -209,7 +211,3 @@ class Screen:
 def _texts(root: View[Any]) -> list[str]:
     labels = [view for view in root.showing() if isinstance(view, LabelView)]
     return [label.text for label in labels if label.text and visible_box(label)]
-
-
-def _discard(view: View[Any]) -> None:
-    view.node.detach_node()
