@@ -175,6 +175,8 @@ class App:
     def _feed(self, key: str, value: Any) -> None:
         if self.session is not None and self.loading is None:
             self.session.replica.input.feed(key, value, time.perf_counter())
+            if key.startswith("pad_") and value == 1.0:
+                self.session.screen.press(key)
 
     def _show_loading_screen(self, listing: Listing | None) -> None:
         menu = self.menu

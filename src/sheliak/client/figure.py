@@ -19,7 +19,7 @@ _FADE_AFTER = 1.7
 """A ragdoll lies this long before it dissolves."""
 _FADE_SECONDS = 0.5
 _PITCH_EASING = 25.0
-_BLOW = 60.0
+_BLOW = 120.0
 """The impulse of a killing hit, in newton-seconds."""
 
 
@@ -118,6 +118,7 @@ class Figure:
                 hold="unarmed" if prop is None else prop.hold,
                 montages=montages.showing(now) if montages else [],
                 left_hand=None if prop is None else prop.sockets.get("left_hand"),
+                magazine=None if prop is None else prop.sockets.get("magazine"),
             ),
         )
         if self.animator.footfalls and movement is not None and movement.speed > 1.0:
@@ -126,6 +127,7 @@ class Figure:
     def _go_limp(self, dt: float, health: Health) -> None:
         self._limp_for += dt
         if self._ragdoll is None:
+            self._hold("")
             angle, movement = radians(self._yaw), self.actor.find(Movement)
             world = np.identity(4)
             world[:2, :2] = ((cos(angle), sin(angle)), (-sin(angle), cos(angle)))

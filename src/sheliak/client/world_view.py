@@ -67,11 +67,8 @@ class WorldView:
         self._update_figures(dt, now, blend)
 
         own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
-        if own is not None:
-            place = own.centre
-        else:
-            place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
-        view = self.view = self._director.update(dt, place)
+        place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
+        view = self.view = self._director.update(dt, place if own is None else own.centre)
         if own is not None:
             own.fade = 0.85 if self._director.too_close else 0.0
         self._stage.set_view(*view)

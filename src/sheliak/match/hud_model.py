@@ -53,6 +53,8 @@ class HudModel:
         root, _, rest = path.partition(".")
         if root in ("game", "player", "pawn") and rest[:1].isupper():
             return self._field(root, rest)
+        if path == "match.banner_age":
+            return max(0.0, self._now - self._game.state.banner_tick * self._replica.scene.clock.dt)
         if root in self._builders:
             value = self._section(root)
             for key in rest.split(".") if rest else ():
@@ -151,13 +153,11 @@ class HudModel:
         if remaining is None and not state.decided:
             limits = (s.get("time_limit") for c, s in experience.rules if issubclass(c, Scoring))
             remaining = next(limits, None)
-        clock = self._replica.scene.clock
         return {
             "title": experience.title,
             "phase": state.phases[-1] if state.phases else "",
             "banner": state.banner,
             "detail": state.detail,
-            "banner_age": max(0, clock.tick - state.banner_tick) * clock.dt,
             "countdown": ceil(countdown - 1e-6) if countdown else None,
             "remaining": remaining,
             "target": state.target,
