@@ -153,7 +153,7 @@ def ring(size: Triple, thickness: float, sides: int = 16, arc: float = 360.0) ->
     for corner in range(-1, sections - 1):
         near, far = inner[corner], outer[corner]
         points += [(*near, 0.0), (*near, size[2]), (*far, size[2]), (*far, 0.0)]
-    faces = []
+    faces: list[tuple[int, ...]] = []
     for section in range(count):
         a, b = 4 * section, 4 * ((section + 1) % sections)
         faces += [(a + k, a + (k + 1) % 4, b + (k + 1) % 4, b + k) for k in range(4)]

@@ -18,7 +18,14 @@ TEAM_COLOURS: dict[int, Triple] = {1: (0.13, 0.52, 1.0), 2: (1.0, 0.5, 0.08)}
 """Blue and orange stay apart under every common colour blindness."""
 
 _NO_TEAM = (0.62, 0.66, 0.72)
-_COLUMNS = (("vertex", 3), ("normal", 3), ("paint", 3), ("finish", 3), ("joints", 4), ("weights", 4))
+_COLUMNS = (
+    ("vertex", 3),
+    ("normal", 3),
+    ("paint", 3),
+    ("finish", 3),
+    ("joints", 4),
+    ("weights", 4),
+)
 _HAND = MAX_JOINTS
 """A prop is skinned to one extra joint."""
 _SLACK = 0.4

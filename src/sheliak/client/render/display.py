@@ -19,7 +19,6 @@ from .quality import QUALITIES
 _MAX_SIDE = 8192
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "basic render")
 _USES_X11 = sys.platform not in ("win32", "darwin")
-_SAMPLES = 4
 
 
 class _Base(ShowBase):  # type: ignore[misc]
@@ -89,7 +88,7 @@ def open_display(
     title: str = "Sheliak",
     quality: str | None = None,
 ) -> Display:
-    """`quality` is "high" or "low"; by default `SHELIAK_QUALITY`, or whichever the renderer suits."""
+    """`quality` is "high" or "low"; by default `SHELIAK_QUALITY`, or what suits the renderer."""
     quality = (quality or os.environ.get("SHELIAK_QUALITY", "")).lower()
     if quality and quality not in QUALITIES:
         hint = did_you_mean(quality, QUALITIES)
@@ -111,7 +110,7 @@ def open_display(
     wanted = p3d.FrameBufferProperties()
     wanted.set_rgba_bits(8, 8, 8, 0)
     wanted.rgb_color, wanted.depth_bits, wanted.back_buffers = True, 24, 0 if offscreen else 1
-    wanted.multisamples = _SAMPLES if quality == "high" else 0
+    wanted.multisamples = 0 if offscreen else QUALITIES[quality].samples
 
     base = _Base(windowType="none")
     base.pipe, base.windowType = pipe, "offscreen" if offscreen else "onscreen"
@@ -166,7 +165,9 @@ def _runs_our_shaders(gsg: Any) -> bool:
 def _cannot_draw(offscreen: bool) -> str:
     if not _USES_X11:
         return "cannot start OpenGL 3.2; update the graphics driver"
-    where = "" if offscreen else f" on the display {os.environ.get('DISPLAY')!r}; if that is running"
+    where = (
+        "" if offscreen else f" on the display {os.environ.get('DISPLAY')!r}; if that is running"
+    )
     return (
         f"cannot start OpenGL 3.2{where}{':' if offscreen else ','} install its libraries\n"
         "  Debian, Ubuntu:  sudo apt install libgl1 libegl1 libgl1-mesa-dri libx11-6\n"

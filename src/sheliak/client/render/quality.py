@@ -14,11 +14,12 @@ class Quality:
     """How many effects can light their surroundings at once."""
     most_pixels: int | None
     """A larger view is drawn at this size, then stretched."""
+    samples: int = 0
     anisotropy: int = 1
 
 
 QUALITIES = {
-    "high": Quality("high", 4096, 2048, 44.0, 4, None, 8),
+    "high": Quality("high", 4096, 2048, 44.0, 4, None, samples=4, anisotropy=8),
     "low": Quality("low", 2048, 512, 20.0, 1, 960 * 540),
 }
 

@@ -47,13 +47,19 @@ def geometry(
     """A node of triangles. Each row of `vertices` holds the columns, in order."""
     layout = p3d.GeomVertexArrayFormat()
     for column, width in columns:
-        role = {"vertex": p3d.Geom.C_point, "normal": p3d.Geom.C_normal}.get(column, p3d.Geom.C_other)
+        role = {"vertex": p3d.Geom.C_point, "normal": p3d.Geom.C_normal}.get(
+            column, p3d.Geom.C_other
+        )
         layout.add_column(column, width, p3d.Geom.NT_float32, role, -1, 4)
-    data = p3d.GeomVertexData(name, p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static)
+    data = p3d.GeomVertexData(
+        name, p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static
+    )
     data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(vertices, np.float32))
     faces = p3d.GeomTriangles(p3d.Geom.UH_static)
     faces.set_index_type(p3d.Geom.NT_uint32)
-    faces.modify_vertices().modify_handle().copy_data_from(np.ascontiguousarray(triangles, np.uint32))
+    faces.modify_vertices().modify_handle().copy_data_from(
+        np.ascontiguousarray(triangles, np.uint32)
+    )
     geom = p3d.Geom(data)
     geom.add_primitive(faces)
     node = p3d.GeomNode(name)
@@ -85,7 +91,9 @@ def texture(name: str, pixels: Array, *, layers: bool = False, tiles: Quality | 
     if tiles:
         high = tiles.name == "high"
         filtered = p3d.SamplerState(made.default_sampler)
-        filtered.minfilter = sampler.FT_linear_mipmap_linear if high else sampler.FT_linear_mipmap_nearest
+        filtered.minfilter = (
+            sampler.FT_linear_mipmap_linear if high else sampler.FT_linear_mipmap_nearest
+        )
         filtered.anisotropic_degree = tiles.anisotropy
         # Without anisotropy, floors would blur away within a few metres.
         filtered.lod_bias = 0.0 if tiles.anisotropy > 1 else -0.8
@@ -109,7 +117,9 @@ def premultiplied() -> Any:
 def make_buffer(window: Any, name: str, sort: int, wanted: Any, size: tuple[int, int]) -> Any:
     flags = p3d.GraphicsPipe.BF_refuse_window | p3d.GraphicsPipe.BF_resizeable
     shape = p3d.WindowProperties.size(*size)
-    buffer = window.engine.make_output(window.pipe, name, sort, wanted, shape, flags, window.gsg, window)
+    buffer = window.engine.make_output(
+        window.pipe, name, sort, wanted, shape, flags, window.gsg, window
+    )
     if buffer is None:
         raise SheliakError(f"the graphics driver refused a buffer of {size[0]} × {size[1]} pixels")
     return buffer

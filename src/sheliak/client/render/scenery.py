@@ -53,6 +53,8 @@ class Scenery:
             if batch.backdrop:
                 path.set_bin("fixed", -20 if batch.distant else -30)
         self._add_sky(sky, quality)
+        if len(art.halos):
+            self._add_halos(art.halos, quality)
 
     def _body(self, position: tuple[float, float, float], hidden_from: Any) -> Any:
         node = self._node.attach_new_node("body")
@@ -70,15 +72,36 @@ class Scenery:
         toward, radius = Vec3(*planet.direction).unit(), tan(radians(planet.size / 2))
         right = toward.cross((0, 0, 1)).unit() * (radius * _RINGS)
         up = right.cross(toward) * 0.5
-        corners = [toward - right - up, toward + right - up, toward + right + up, toward - right + up]
+        corners = [
+            toward - right - up,
+            toward + right - up,
+            toward + right + up,
+            toward - right + up,
+        ]
         shader = program(quality, "sky", "planet")
         card = self._backdrop(np.array(corners), np.array([0, 1, 2, 0, 2, 3]), -9, shader)
         card.set_attrib(premultiplied())
         card.set_shader_inputs(planet=(*toward, radius), planet_colour=planet.colour)
 
-    def _backdrop(self, vertices: Any, triangles: Any, order: int, shader: Any) -> Any:
+    def _add_halos(self, halos: Any, quality: Quality) -> None:
+        corners = np.tile([(-1, -1), (1, -1), (1, 1), (-1, 1)], (len(halos), 1))
+        vertices = np.column_stack([halos.repeat(4, axis=0), corners])
+        triangles = np.arange(len(halos))[:, None] * 4 + (0, 1, 2, 0, 2, 3)
+        columns = [("vertex", 3), ("halo", 4), ("corner", 2)]
+        cards = self._backdrop(vertices, triangles, -8, program(quality, "halo", "halo"), columns)
+        cards.set_attrib(premultiplied())
+        cards.set_two_sided(True)
+
+    def _backdrop(
+        self,
+        vertices: Any,
+        triangles: Any,
+        order: int,
+        shader: Any,
+        columns: Any = (("vertex", 3),),
+    ) -> Any:
         """Drawn after the level, so that only the pixels that show are shaded."""
-        node = never_culled(geometry("sky", [("vertex", 3)], vertices, triangles))
+        node = never_culled(geometry("sky", columns, vertices, triangles))
         path = self._node.attach_new_node(node)
         path.set_shader(shader)
         path.set_bin("fixed", order)

@@ -26,7 +26,7 @@ _UP = (0.0, 0.0, 1.0)
 class Stage:
     """`region` is the left, right, bottom and top of its share of the display.
 
-    Until it is given a map, it shows an empty sky.
+    Until it is given a map, it draws nothing.
     """
 
     def __init__(self, display: Display, region: Region = (0.0, 1.0, 0.0, 1.0)) -> None:
@@ -51,7 +51,7 @@ class Stage:
         self._fov = 0.0
         self._closed = False
         self._view: tuple[Triple, Vec3] = ((0.0, 0.0, 0.0), direction_of(0))
-        self.show_map(Map())
+        self._root.hide()
         self.set_view((0.0, 0.0, 0.0), 0.0, 0.0, 80.0)
 
     def show_map(self, level: Map, art: MapArt | None = None) -> None:
@@ -62,6 +62,7 @@ class Stage:
         self._scenery = Scenery(self._root, level, art, self._quality)
         self._shadows.light(Vec3(*level.sky.sun_direction).unit(), art.low, art.high)
         self._shadows.follow(*self._view)
+        self._root.show()
 
     def move_platform(self, index: int, position: Triple) -> None:
         """`index` counts through the map's `all_platforms()`."""
@@ -72,7 +73,8 @@ class Stage:
         self._camera.set_pos_hpr(*position, yaw, pitch, 0)
         self._eye[0, :3] = position
         self._view = (position, direction_of(yaw, pitch))
-        self._shadows.follow(*self._view)
+        if self._scenery:
+            self._shadows.follow(*self._view)
         if horizontal_fov != self._fov:
             self._fov = horizontal_fov
             self._fit_lens()
@@ -107,7 +109,9 @@ class Stage:
         colour: Triple | None = None,
     ) -> None:
         """Beams run from `start` to `position`. Other layers face along `normal`, by default up."""
-        self._effects.play(visual, self._seconds, position, normal or _UP, start or position, colour)
+        self._effects.play(
+            visual, self._seconds, position, normal or _UP, start or position, colour
+        )
 
     def update(self, dt: float) -> None:
         """Call once a frame, before drawing."""

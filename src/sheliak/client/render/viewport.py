@@ -1,4 +1,4 @@
-"""Where a stage's camera draws: straight into the window, or small and then stretched."""
+"""Where a stage's camera draws: straight into the window, or into a picture that covers it."""
 
 from math import sqrt
 from typing import Any
@@ -38,6 +38,8 @@ class Viewport:
         if most and pixels > most * _WORTH_STRETCHING:
             scale = sqrt(most / pixels)
             self._stretch((round(size[0] * scale), round(size[1] * scale)))
+        elif self._quality.samples and not self._window.get_fb_properties().multisamples:
+            self._stretch(size)  # Offscreen displays have no samples of their own.
         else:
             self._region.camera = self._camera
         self._region.set_clear_depth_active(self._buffer is None)
@@ -47,10 +49,13 @@ class Viewport:
         wanted = p3d.FrameBufferProperties()
         wanted.set_rgba_bits(8, 8, 8, 8)
         wanted.rgb_color, wanted.depth_bits = True, 24
+        wanted.multisamples = self._quality.samples
         self._buffer = make_buffer(self._window, "view", -10, wanted, size)
         self._picture = p3d.Texture("view")
         self._picture.wrap_u = self._picture.wrap_v = p3d.SamplerState.WM_clamp
         self._buffer.add_render_texture(self._picture, p3d.GraphicsOutput.RTM_bind_or_copy)
+        self._buffer.set_clear_color(self._window.get_clear_color())
+        self._buffer.set_clear_color_active(True)
         self._buffer.set_clear_depth_active(True)
         self._buffer.make_display_region().camera = self._camera
 

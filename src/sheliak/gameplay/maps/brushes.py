@@ -120,6 +120,14 @@ class Brush(Definition):
             return None
         return form.placed((0.0, 0.0, low))
 
+    def frame(self) -> Solid | None:
+        """The lining of an arch's opening."""
+        width, height = self.opening
+        if self.shape != "arch" or min(width, height) < 0.5:
+            return None
+        size = (width + 0.36, self.size[1] + 0.14, min(height + 0.18, self.size[2] - 0.01))
+        return shapes.arch(size, (width - 0.12, height - 0.06), self.bevel)
+
 
 @dataclass(frozen=True)
 class Piece:

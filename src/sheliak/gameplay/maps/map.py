@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from sheliak.content import Definition, FeatureFile
+from sheliak.content.faults import Fault, InvalidError
 from sheliak.core import did_you_mean, wrap_angle
 from sheliak.geometry import Mesh, read_obj
 
@@ -17,6 +19,7 @@ from .placements import PlacedActor, Platform, Start, View
 MAX_PIECES = 8000
 """Brushes, once repeats, prefabs and symmetry are counted."""
 
+_Path = tuple[str | int, ...]
 _Placed = TypeVar("_Placed", Start, PlacedActor)
 
 
@@ -51,9 +54,8 @@ class Map(Definition):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        problems = list(self._unknown_names())
-        if problems:
-            raise ValueError("\n".join(problems[:20]))
+        if faults := list(islice(self._unknown_names(), 50)):
+            raise InvalidError(*faults)
         if any(brush.prefab is not None for parts in self.prefabs.values() for brush in parts):
             raise ValueError("a prefab cannot hold another prefab")
         sizes = {name: sum(part.repeat for part in parts) for name, parts in self.prefabs.items()}
@@ -67,29 +69,30 @@ class Map(Definition):
             raise ValueError(f"the map has {count} brushes in all; the limit is {MAX_PIECES}")
         return self
 
-    def _written_brushes(self, *, prefabs: bool) -> Iterator[tuple[str, Brush]]:
-        lists = {"brushes": self.brushes}
-        lists |= {f"platforms[{n}].brushes": p.brushes for n, p in enumerate(self.platforms)}
+    def _written_brushes(self, *, prefabs: bool) -> Iterator[tuple[_Path, Brush]]:
+        lists: dict[_Path, tuple[Brush, ...]] = {("brushes",): self.brushes}
+        lists |= {("platforms", n, "brushes"): p.brushes for n, p in enumerate(self.platforms)}
         if prefabs:
-            lists |= {f"prefabs.{name}": parts for name, parts in self.prefabs.items()}
+            lists |= {("prefabs", name): parts for name, parts in self.prefabs.items()}
         for path, brushes in lists.items():
-            yield from ((f"{path}[{n}]", brush) for n, brush in enumerate(brushes))
+            yield from (((*path, n), brush) for n, brush in enumerate(brushes))
 
-    def _unknown_names(self) -> Iterator[str]:
-        used: list[tuple[str, str | None]] = []
+    def _unknown_names(self) -> Iterator[Fault]:
+        used: list[tuple[_Path, str | None]] = []
         for path, brush in self._written_brushes(prefabs=True):
-            used.append((path, brush.material))
+            used.append(((*path, "material"), brush.material))
             if brush.prefab is not None and brush.prefab not in self.prefabs:
                 hint = did_you_mean(brush.prefab, self.prefabs)
-                yield f"{path}: unknown prefab {brush.prefab!r}{hint}"
+                yield Fault((*path, "prefab"), f"unknown prefab {brush.prefab!r}{hint}")
         for key, material in self.materials.items():
-            names = (material.top, *(band.material for band in material.bands))
-            used += [(f"materials.{key}", name) for name in names]
-        if self.symmetry:
-            used += [("symmetry", name) for pair in self.symmetry.swap.items() for name in pair]
+            path = ("materials", key)
+            used += [((*path, f), getattr(material, f)) for f in ("top", "bottom", "frame")]
+            used += [((*path, "bands", n), band.material) for n, band in enumerate(material.bands)]
+        swaps = self.symmetry.swap.items() if self.symmetry else ()
+        used += [(("symmetry", "swap", pair[0]), name) for pair in swaps for name in pair]
         for path, name in used:
             if name is not None and name not in self.materials:
-                yield f"{path}: unknown material {name!r}{did_you_mean(name, self.materials)}"
+                yield Fault(path, f"unknown material {name!r}{did_you_mean(name, self.materials)}")
 
     def pieces(self) -> list[Piece]:
         """Every brush where it ends up."""

@@ -51,6 +51,10 @@ class Material(Definition):
     """For footsteps: Concrete, Metal, Glass or Default."""
     top: str | None = None
     """Another material, for the faces that look up."""
+    bottom: str | None = None
+    """Another, for those that look down."""
+    frame: str | None = None
+    """Another, which lines the openings of arches."""
     bands: tuple[Band, ...] = Field((), max_length=4)
 
 

@@ -9,7 +9,7 @@ from .patches import Array, Patches
 BRIGHTEST = 2.0
 """Pictures hold the square root of light as a share of this."""
 
-_TEXEL = 0.25
+_TEXEL = 0.3
 _MAX_TEXELS = 350_000
 _MAX_SIDE = 256
 _INSET = 0.01
@@ -65,10 +65,14 @@ def atlas_of(patches: Patches, detailed: Array) -> Atlas:
 
     totals = counts.prod(axis=1)
     face = np.repeat(np.arange(len(axes)), totals)
-    row, column = np.divmod(np.arange(len(face)) - (totals.cumsum() - totals)[face], counts[face, 0])
+    row, column = np.divmod(
+        np.arange(len(face)) - (totals.cumsum() - totals)[face], counts[face, 0]
+    )
     inset = np.minimum(_INSET, extent / 2)[face]
     along = np.clip(np.stack([column, row], 1) * (extent / gaps)[face], inset, extent[face] - inset)
     places = low[face] + np.column_stack([along, np.full(len(face), _LIFT)])
+    a, b, c, d = patches.corners.transpose(1, 0, 2)
+    areas = np.bincount(patches.face, np.linalg.norm(np.cross(c - a, d - b), axis=1) / 2, len(axes))
     density = gaps / extent
     offsets = origins + 0.5 - low[:, :2] * density
     return Atlas(
@@ -77,7 +81,7 @@ def atlas_of(patches: Patches, detailed: Array) -> Atlas:
         face=face,
         cell=(origins[face, 1] + row) * shape[1] + origins[face, 0] + column,
         points=np.einsum("ta,tac->tc", places, axes[face]),
-        area=(extent.prod(axis=1) / totals)[face],
+        area=(areas / totals)[face],
     )
 
 

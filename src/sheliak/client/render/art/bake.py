@@ -8,19 +8,20 @@ from sheliak.gameplay.maps import Sky
 
 from .atlas import BRIGHTEST, Atlas
 from .patches import Array, Patches, unit
+from .patterns import as_bytes
 from .rays import INSIDE, SKY, Caster
 
-_RAYS = 20
+_RAYS = 16
 _SETS = 9
 """Neighbouring texels use different rays, and smoothing pools them."""
-_REACH = 12.0
+_REACH = 9.0
 _CONTACT = 2.2
 """Surfaces nearer than this shade each other."""
-_FILL = 0.36
+_FILL = 0.42
 """Stands in for later bounces, as a share of the sky's light, so that rooms stay playable."""
 _BOUNCE = 0.6
-_GLOW = 2.2
-_PROBE_GAP = 1.5
+_GLOW = 1.8
+_PROBE_GAP = 1.8
 _MAX_LAMPS = 2000
 
 
@@ -109,7 +110,7 @@ class Bake:
         xs, ys = points[receivers, 0], points[receivers, 1]
         for row in sums[np.argsort(-sums[:, :3].max(axis=1), kind="stable")[:_MAX_LAMPS]]:
             power, centre, facing = row[:3], row[3:6] / row[9], unit(row[6:9])
-            reach = min(6.0, 11 * float(np.sqrt(power.max())))
+            reach = min(6.0, 9 * float(np.sqrt(power.max())))
             if reach < 0.6:
                 break
             strip = slice(*np.searchsorted(xs, (centre[0] - reach, centre[0] + reach)))
@@ -133,9 +134,11 @@ def _spiral(count: int, *, hemisphere: bool) -> Array:
     z = np.sqrt(1 - share) if hemisphere else 1 - 2 * share
     # Every ninth step of this turn is itself well spread.
     angle = np.arange(count) * 2 * np.pi * (3.381966 / _SETS if hemisphere else 0.381966)
-    return np.column_stack([np.cos(angle) * np.sqrt(1 - z * z), np.sin(angle) * np.sqrt(1 - z * z), z])
+    return np.column_stack(
+        [np.cos(angle) * np.sqrt(1 - z * z), np.sin(angle) * np.sqrt(1 - z * z), z]
+    )
 
 
 def _encode(light: Array) -> Array:
     shares = np.column_stack([np.sqrt(light[:, :3] / BRIGHTEST), light[:, 3]])
-    return (np.clip(shares, 0, 1) * 255 + 0.5).astype(np.uint8)
+    return as_bytes(shares)

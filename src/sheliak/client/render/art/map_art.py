@@ -46,6 +46,8 @@ class MapArt:
     batches: tuple[Batch, ...]
     spinners: tuple[tuple[Triple, float], ...]
     """Each one's position, and degrees a second."""
+    halos: Array
+    """For each glowing sphere: its centre, its radius and its colour."""
     low: Array
     high: Array
     """The box that has shadows and baked light."""
@@ -66,7 +68,9 @@ def build_map_art(level: Map, progress: Callable[[float], object] | None = None)
     body = patches.body[patches.face]
     near = ((middles > low) & (middles < high)).all(axis=1) | (body > 0)
     # Nobody sees the underside of the ground.
-    underside = (patches.axes[patches.face, 2, 2] < -0.9) & (most[:, 2] < low[2] + _MARGIN[2] + 0.01)
+    underside = (patches.axes[patches.face, 2, 2] < -0.9) & (
+        most[:, 2] < low[2] + _MARGIN[2] + 0.01
+    )
     detailed = np.zeros(len(patches.axes), bool)
     detailed[patches.face[near & ~underside & (body == 0)]] = True
     atlas = atlas_of(patches, detailed)
@@ -94,14 +98,26 @@ def build_map_art(level: Map, progress: Callable[[float], object] | None = None)
     wide = near & ((most - least)[:, :2].min(axis=1) > _BATCH)
     cells[wide] = 0
     cells[~near] = np.sign(middles[~near, :2])
-    keys, group = np.unique(np.column_stack([body, ~near, wide, cells]), axis=0, return_inverse=True)
+    keys, group = np.unique(
+        np.column_stack([body, ~near, wide, cells]), axis=0, return_inverse=True
+    )
     batches = tuple(
         _batch(vertices[group.ravel() == index], int(key[0]), bool(key[1]), bool(key[2]))
         for index, key in enumerate(keys)
     )
     report(1.0)
     turning = tuple((piece.position, piece.brush.spin) for piece in spinners)
-    return MapArt(batches, turning, low, high, light_map, probes, patterns, clouds)
+    return MapArt(batches, turning, _halos(level), low, high, light_map, probes, patterns, clouds)
+
+
+def _halos(level: Map) -> Array:
+    rows = []
+    for piece in level.pieces():
+        brush = piece.brush
+        if piece.visible and brush.shape == "sphere" and level.materials[piece.material].glow >= 2:
+            (x, y, z), radius = piece.position, brush.size[2] / 2
+            rows.append((x, y, z + radius, radius, *level.materials[piece.material].colour))
+    return np.array(rows).reshape(-1, 7)
 
 
 def _play_box(level: Map) -> tuple[Array, Array]:

@@ -15,6 +15,8 @@ Array = NDArray[Any]
 
 _UP = np.array([0.0, 0.0, 1.0])
 _SMOOTH_SIDES = 12
+_UNKNOWN = Material(pattern="tiles")
+"""For the materials of an OBJ file that the map does not describe."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,8 @@ class Part:
     """A solid to draw. Body 0 stands still; the others move as wholes."""
 
     solid: Solid
-    material: str
-    top: str
+    materials: tuple[str, str, str]
+    """Of the faces that look down, sideways and up."""
     yaw: float = 0.0
     body: int = 0
     edges: float = 1.0
@@ -68,8 +70,8 @@ def parts_of(level: Map) -> tuple[list[Part], list[Piece]]:
         for index, name in enumerate(mesh.materials):
             used, faces = np.unique(mesh.triangles[mesh.material_ids == index], return_inverse=True)
             solid = Solid(mesh.vertices[used], tuple(map(tuple, faces.reshape(-1, 3).tolist())))
-            top = level.materials[name].top if name in level.materials else None
-            parts.append(Part(solid, name, top or name, edges=0.0))
+            known = level.materials.get(name, _UNKNOWN)
+            parts.append(Part(solid, (known.bottom or name, name, known.top or name), edges=0.0))
     return parts, spinners
 
 
@@ -88,16 +90,20 @@ def _dressed(level: Map, piece: Piece, body: int, in_copy: bool) -> Iterator[Par
 
     rounded = brush.shape in ("cylinder", "ring", "dome", "sphere") and brush.sides >= _SMOOTH_SIDES
     edges = 0.0 if rounded else 1.0
-    top = named(material.top) if material.top else piece.material
-    yield Part(piece.place(brush.form()), piece.material, top, piece.yaw, body, edges)
-    for band in material.bands:
-        if form := brush.trim(band):
-            name = named(band.material)
-            yield Part(piece.place(form), name, name, piece.yaw, body, edges)
+    bottom, top = (
+        named(name) if name else piece.material for name in (material.bottom, material.top)
+    )
+    yield Part(piece.place(brush.form()), (bottom, piece.material, top), piece.yaw, body, edges)
+    trims = [(brush.trim(band), band.material) for band in material.bands]
+    if material.frame:
+        trims.append((brush.frame(), material.frame))
+    for form, name in trims:
+        if form:
+            yield Part(piece.place(form), (named(name),) * 3, piece.yaw, body, edges)
 
 
 def patches_of(parts: list[Part], known: dict[str, Material]) -> Patches:
-    names = list(dict.fromkeys(name for part in parts for name in (part.material, part.top)))
+    names = list(dict.fromkeys(name for part in parts for name in part.materials))
     whole = Solid.joined(part.solid for part in parts)
     owner = np.repeat(np.arange(len(parts)), [len(part.solid.faces) for part in parts])
     sizes = np.array([len(face) for face in whole.faces], int)
@@ -122,24 +128,24 @@ def patches_of(parts: list[Part], known: dict[str, Material]) -> Patches:
             rims.append(planes[:, [side - 1, side, after, after]])
             faces.append(chosen)
 
-    def by_face(values: list[Any], kind: type) -> Array:
-        return np.array(values, kind)[owner]
+    def by_face(values: list[Any], kind: type, *shape: int) -> Array:
+        return np.array(values, kind).reshape(-1, *shape)[owner]
 
     normals[~normals.any(axis=1)] = _UP  # Faces of no area.
     level_across = np.array([turned((1, 0, 0), part.yaw) for part in parts]).reshape(-1, 3)[owner]
     flat = np.abs(normals[:, 2:]) > 0.9999
     up = unit(np.cross(normals, np.where(flat, level_across, np.cross(_UP, normals))))
-    sides = by_face([names.index(part.material) for part in parts], int)
-    tops = by_face([names.index(part.top) for part in parts], int)
+    choices = by_face([names.index(name) for part in parts for name in part.materials], int, 3)
+    facing = np.digitize(normals[:, 2], (-0.7, 0.7))
     return Patches(
         corners=np.concatenate(corners),
         rims=np.concatenate(rims),
         face=np.concatenate(faces),
         axes=np.stack([np.cross(up, normals), up, normals], axis=1),
-        material=np.where(normals[:, 2] > 0.7, tops, sides),
+        material=choices[np.arange(len(facing)), facing],
         body=by_face([part.body for part in parts], int),
         edges=by_face([part.edges for part in parts], float),
-        materials=tuple(known.get(name) or Material(pattern="tiles", edges=0) for name in names),
+        materials=tuple(known.get(name, _UNKNOWN) for name in names),
     )
 
 

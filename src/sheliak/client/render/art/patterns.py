@@ -14,14 +14,14 @@ _SIZE = 512
 
 
 def pattern_layers() -> Array:
-    """Patterns × rows × columns × (shade, slope across, slope up, gloss). A shade of 0.8 is none."""
+    """Patterns × rows × columns × (shade, slope across, slope up, gloss). Plain is 0.8."""
     random = np.random.default_rng(7)
     v, u = (np.indices((_SIZE, _SIZE), np.float32) + 0.5) / _SIZE
     stains, grain = noise(random, _SIZE, 3, 1.3), noise(random, _SIZE, 50, 0.7)
     tones = random.uniform(-1, 1, (16, 16))
 
     def tone(column: Array, row: Array) -> Array:
-        return tones[column.astype(int) % 16, row.astype(int) % 16]
+        return np.asarray(tones[column.astype(int) % 16, row.astype(int) % 16])
 
     def draw(pattern: Pattern) -> tuple[Array, Array]:
         """Shade, and height."""
@@ -44,7 +44,8 @@ def pattern_layers() -> Array:
                 shade += 0.028 * stains + 0.012 * grain - 0.28 * stud
                 return shade, _step(joint, 0.003, 0.006)
             case "grate":
-                bars = _step(np.hypot(np.maximum(_gap(u * 4) / 4 - 0.085, 0), _gap(v * 12) / 12), 0.018)
+                along = np.maximum(_gap(u * 4) / 4 - 0.085, 0)
+                bars = _step(np.hypot(along, _gap(v * 12) / 12), 0.018)
                 return 0.5 + 0.58 * bars + 0.025 * stains, bars
             case "stripes":
                 return 0.16 + 0.84 * _step(_gap((u + v) * 4), 0.25, 0.02) + 0.02 * stains, 0 * u
@@ -67,7 +68,7 @@ def pattern_layers() -> Array:
         slopes = [np.roll(height, 1, axis) - np.roll(height, -1, axis) for axis in (1, 0)]
         gloss = np.clip(shade, 0, 1) ** 2 * (0.85 + 0.08 * stains)
         layers.append(np.stack([shade * 0.8, *(0.5 + 0.3 * s for s in slopes), gloss], axis=2))
-    return _bytes(np.array(layers))
+    return as_bytes(np.array(layers))
 
 
 def cloud_picture() -> Array:
@@ -79,7 +80,7 @@ def cloud_picture() -> Array:
     slope = heaps - np.roll(heaps, -4, axis=1)
     lit = 0.5 + 0.13 * slope / slope.std() + 0.13 * (heaps - heaps.mean())
     fine = noise(random, _SIZE, 16, 1.4)
-    return _bytes(np.stack([0.5 + 0.16 * depth, lit, 0.5 + 0.16 * fine, 1 + 0 * fine], axis=2))
+    return as_bytes(np.stack([0.5 + 0.16 * depth, lit, 0.5 + 0.16 * fine, 1 + 0 * fine], axis=2))
 
 
 def noise(random: np.random.Generator, size: int, waves: float, falloff: float) -> Array:
@@ -102,6 +103,6 @@ def _step(value: Array, edge: float, width: float = 1.5 / _SIZE) -> Array:
     return result
 
 
-def _bytes(shares: Array) -> Array:
+def as_bytes(shares: Array) -> Array:
     result: Array = (np.clip(shares, 0, 1) * 255 + 0.5).astype(np.uint8)
     return result

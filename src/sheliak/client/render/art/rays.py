@@ -34,7 +34,9 @@ class Caster:
         spans = last - first + 1
         totals = spans.prod(axis=1)
         patch = np.repeat(np.arange(len(face)), totals)
-        rest, z = np.divmod(np.arange(len(patch)) - (totals.cumsum() - totals)[patch], spans[patch, 2])
+        rest, z = np.divmod(
+            np.arange(len(patch)) - (totals.cumsum() - totals)[patch], spans[patch, 2]
+        )
         cells = first[patch] + np.column_stack([*np.divmod(rest, spans[patch, 1]), z])
         off_plane = ((low + (cells + 0.5) * self._cell) * normals[patch]).sum(1) + own[patch, 3]
         crossed = np.abs(off_plane) <= np.abs(normals[patch]).sum(1) * self._cell * 0.501

@@ -35,7 +35,7 @@ void main() {
     // The team's rim grows with distance, where a body is only a few pixels wide.
     float far = smoothstep(5.0, 28.0, metres);
     light += team * mix(rim * rim * 0.7, rim * 1.1 + 0.12, far);
-    light += vec3(2.4, 1.9, 1.7) * (0.3 + rim) * clamp(1.0 - (eye.w - looks[1].x) / 0.14, 0.0, 1.0);
+    light += vec3(2.0, 1.6, 1.4) * (0.16 + rim) * clamp(1.0 - (eye.w - looks[1].x) / 0.14, 0.0, 1.0);
 
 #ifdef DISSOLVING
     vec3 cell = floor(v_rest * 26.0 + 0.37);

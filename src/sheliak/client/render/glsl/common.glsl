@@ -7,7 +7,9 @@ uniform vec3 zenith;
 uniform vec4 horizon;  // Colour, and fog per metre.
 
 vec3 to_screen(vec3 light) {
-    return sqrt(light * inversesqrt(0.82 + light * light));
+    vec3 colour = sqrt(light * inversesqrt(0.82 + light * light));
+    // A gentle S-curve, for depth in the shade.
+    return mix(colour, colour * colour * (3.0 - 2.0 * colour), 0.22);
 }
 
 float fog_at(float metres) {
