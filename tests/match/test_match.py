@@ -71,31 +71,38 @@ def test_a_server_loads_no_sound_picture_or_render_data():
         assert looks <= types(replica.game)
 
 
+class Sleep(Ability):
+    async def run(self, use):
+        try:
+            await use.wait(1000)
+        finally:
+            use.source.append(True)
+
+
 def test_closing_cancels_coroutines_and_frees_everything():
     cleaned = []
-
-    class Sleep(Ability):
-        async def run(self, use):
-            try:
-                await use.wait(1000)
-            finally:
-                cleaned.append(True)
-
     match = bot_match()
     match.run(15)
-    match.players[0].abilities.grant(Sleep(tags=("Ability.SurvivesDeath",))).activate()
+    match.players[0].abilities.grant(
+        Sleep(tags=("Ability.SurvivesDeath",)), source=cleaned
+    ).activate()
     scene, library = match.scene, match.game.library
     match.close()
     assert cleaned == [True]
     left = [len(part) for part in (scene.actors, library.loaded, scene.ticker, scene.injector)]
     left += [len(scene.handles), scene.messages.listener_count, scene.clock.pending_timers]
     assert left == [0] * 7
-    with pytest.raises(SheliakError, match="closed"):
-        match.step()
     gone = weakref.ref(scene)
     del match, scene, library
     gc.collect()
     assert gone() is None
+
+
+def test_a_closed_match_refuses_to_step():
+    with open_match() as match:
+        pass
+    with pytest.raises(SheliakError, match="closed"):
+        match.step()
 
 
 def test_unloading_undoes_every_action():

@@ -21,7 +21,7 @@ def run(link, command, ticks):
 
 
 def test_a_replica_mirrors_the_match_and_runs_its_own_init_states(duel):
-    match, replica, link, ada, bob = duel
+    _, replica, link, ada, bob = duel
     assert not replica.pawn.get(Appearance).shown
     run(link, aim(ada, bob, held=FIRE, move=(0, 1)), 10)
     for player in (ada, bob):

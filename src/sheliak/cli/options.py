@@ -1,16 +1,19 @@
 """The options that several commands share."""
 
-from math import isfinite
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 
-def _finite(value: float | None) -> float | None:
-    if value is not None and not isfinite(value):
-        raise typer.BadParameter("it must be a finite number")
-    return value
+def _up_to(most: float) -> Callable[[float | None], float | None]:
+    def check(value: float | None) -> float | None:
+        if value is not None and not 0 <= value <= most:
+            raise typer.BadParameter(f"it must be a finite number from 0 to {most:.0f}")
+        return value
+
+    return check
 
 
 Content = Annotated[
@@ -40,15 +43,13 @@ Skill = Annotated[
 ]
 Seconds = Annotated[
     float | None,
-    typer.Option(metavar="S", min=0, callback=_finite, help="Stop after this much play."),
+    typer.Option(metavar="S", callback=_up_to(1e9), help="Stop after this much play."),
 ]
 After = Annotated[
     float,
-    typer.Option(metavar="S", min=0, max=3600, callback=_finite, help="Seconds of play first."),
+    typer.Option(metavar="S", callback=_up_to(3600), help="Seconds of play first."),
 ]
 Latency = Annotated[
     float,
-    typer.Option(
-        metavar="MS", min=0, max=2000, callback=_finite, help="Add a round trip, to try prediction."
-    ),
+    typer.Option(metavar="MS", callback=_up_to(2000), help="Add a round trip, to try prediction."),
 ]

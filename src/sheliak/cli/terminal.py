@@ -9,7 +9,18 @@ from typing import TextIO
 
 from sheliak.core import SheliakError, did_you_mean
 
-CHANNELS = ("abilities", "ai", "content", "init", "kernels", "phases", "replica", "tasks")
+CHANNELS = (
+    "abilities",
+    "ai",
+    "content",
+    "experiences",
+    "init",
+    "kernels",
+    "navigation",
+    "phases",
+    "replica",
+    "tasks",
+)
 _MOST_REPEATS = 3
 
 

@@ -70,5 +70,6 @@ class Controller(Component):
     def possess(self, pawn: Actor | None) -> None:
         self.pawn = pawn
         if pawn is not None:
-            self.yaw, self.pitch = pawn.yaw, 0.0
+            # As a command would spell it, so that sending the same view changes nothing.
+            self.yaw, self.pitch = Command(yaw=pawn.yaw).yaw or 0.0, 0.0
         self.possessed.emit(pawn)

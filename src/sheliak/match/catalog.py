@@ -10,6 +10,7 @@ from sheliak.generate import schema as generate
 from sheliak.generate.sounds import schema as sounds
 
 SHIPPED = Path(__file__).resolve().parents[1] / "games"
+CLASSES = (*gameplay.CLASSES, *generate.CLASSES, *sounds.CLASSES)
 
 Folder = str | PathLike[str]
 
@@ -22,7 +23,7 @@ def open_catalog(content: Folder | Iterable[Folder] = (), overrides: Iterable[st
     folders = [content] if isinstance(content, str | PathLike) else content
     return Catalog(
         search_places(SHIPPED, map(Path, folders)),
-        (*gameplay.CLASSES, *generate.CLASSES, *sounds.CLASSES),
+        CLASSES,
         tags=gameplay.TAGS,
         overrides=overrides,
     )

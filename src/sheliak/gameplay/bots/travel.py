@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sheliak.ai import Agent, KeyOf, TreeTask
-from sheliak.ai.navigation import Navigation
+from sheliak.ai import Agent, KeyOf, TreeTask, navigation
 from sheliak.core import Actor, Tag, Tracer, Triple, Vec3, first_of
 
 from .pilot import Pilot
@@ -83,7 +82,7 @@ class Roam(TreeTask):
         pilot = agent.actor.get(Pilot)
         if pilot.pawn is None:
             return False
-        here, navmesh = pilot.pawn.position, pilot.scene.get(Navigation).navmesh
+        here, navmesh = pilot.pawn.position, pilot.scene.get(navigation.Navigation).navmesh
         drawn = (navmesh.random_point(agent.random, here) for _ in range(self.samples))
         places = [place for place in drawn if place is not None]
         if not places:
@@ -106,7 +105,7 @@ class TakeCover(TreeTask):
         if pilot.pawn is None or threat is None:
             return False
         here, up = pilot.pawn.position, (0.0, 0.0, pilot.eye_height)
-        navmesh, tracer = pilot.scene.get(Navigation).navmesh, pilot.scene.get(Tracer)
+        navmesh, tracer = pilot.scene.get(navigation.Navigation).navmesh, pilot.scene.get(Tracer)
 
         def safety(place: Vec3) -> float:
             hidden = not tracer.clear_line(threat + up, place + up)
