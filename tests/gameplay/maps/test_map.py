@@ -1,6 +1,8 @@
+import re
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from sheliak.content import ContentError, load_definitions
 from sheliak.gameplay.maps import CLIP, Map
 from sheliak.gameplay.maps.schema import CLASSES
+from sheliak.gameplay.visuals import Visual
 
 MATERIALS = """
 [materials]
@@ -98,6 +101,7 @@ def test_colours_may_be_hexadecimal():
         ('brushes = [{ size = [1, 0, 1], material = "stone" }]', "greater than"),
         ("sky.sun_direction = [1, 0, 0]", "above the horizon"),
         ('sky.zenith = "blue"', "#rrggbb"),
+        ('brushes = [{ shape = "dome", sides = 48, repeat = 99, material = "stone" }]', "faces"),
         ("actors = [{}]", "either `template` or `pawn`"),
         (
             'prefabs.row = [{ repeat = 128, material = "stone" }]\n'
@@ -135,3 +139,10 @@ def test_maps_and_visuals_load_nothing_heavy():
         "sys.exit(any(name in sys.modules for name in ('numba', 'panda3d')))"
     )
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_the_manuals_examples_load():
+    page = (Path(__file__).parents[3] / "docs/maps.md").read_text(encoding="utf-8")
+    level, visual = map(tomllib.loads, re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
+    assert [start.team for start in Map.model_validate(level).all_starts()] == [1, 2]
+    assert Visual.model_validate(visual).layers[1].count == 8

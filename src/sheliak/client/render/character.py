@@ -10,9 +10,10 @@ from sheliak.core import SheliakError, Triple, Vec3
 from sheliak.motion import ColouredMesh, PropModel, Rig, SkinnedMesh
 
 from .art.patches import Array
+from .coarsen import coarsened
 from .quality import Quality
 from .resources import MAX_JOINTS, geometry, program, shared_array
-from .shadows import SKINNED, STILL
+from .shadows import MOVING, SKINNED, STILL, VIEW
 
 TEAM_COLOURS: dict[int, Triple] = {1: (0.13, 0.52, 1.0), 2: (1.0, 0.5, 0.08)}
 """Blue and orange stay apart under every common colour blindness."""
@@ -38,19 +39,41 @@ class Wardrobe:
     def __init__(self, quality: Quality) -> None:
         self.whole = program(quality, "character", "character")
         self.dissolving = program(quality, "character", "character", "DISSOLVING")
+        self._detail_metres = quality.detail_metres
         # Each entry keeps its mesh alive, so that its id is not used again.
         self._nodes: dict[int, tuple[ColouredMesh, Any]] = {}
 
-    def node(self, mesh: ColouredMesh) -> Any:
+    def dress(self, parent: Any, mesh: ColouredMesh) -> Any:
         if id(mesh) not in self._nodes:
-            if isinstance(mesh, SkinnedMesh):
-                binding = np.column_stack([mesh.joints, mesh.weights])
-            else:
-                binding = np.tile([_HAND, 0, 0, 0, 1, 0, 0, 0], (len(mesh.positions), 1))
-            paint = (mesh.colours, mesh.team, mesh.glow, mesh.gloss)
-            vertices = np.column_stack([mesh.positions, mesh.normals, *paint, binding])
-            self._nodes[id(mesh)] = mesh, geometry("body", _COLUMNS, vertices, mesh.triangles)
-        return self._nodes[id(mesh)][1].make_copy()
+            self._nodes[id(mesh)] = mesh, self._model(mesh)
+        return self._nodes[id(mesh)][1].copy_to(parent)
+
+    def _model(self, mesh: ColouredMesh) -> Any:
+        if isinstance(mesh, SkinnedMesh):
+            # Strongest first, since the low quality reads only two.
+            order = np.argsort(-mesh.weights, axis=1, kind="stable")
+            binding = np.hstack(
+                [np.take_along_axis(a, order, 1) for a in (mesh.joints, mesh.weights)]
+            )
+        else:
+            binding = np.tile([_HAND, 0, 0, 0, 1, 0, 0, 0], (len(mesh.positions), 1))
+        paint = (mesh.colours, mesh.team, mesh.glow, mesh.gloss)
+        vertices = np.column_stack([mesh.positions, mesh.normals, *paint, binding])
+        whole = geometry("body", _COLUMNS, vertices, mesh.triangles)
+        if self._detail_metres is None:
+            return p3d.NodePath(whole)
+        # A software renderer skins every vertex on the main thread.
+        model = p3d.NodePath("body")
+        levels = p3d.LODNode("levels")
+        levels.add_switch(self._detail_metres, 0)
+        levels.add_switch(1e6, self._detail_metres)
+        levels.add_child(whole)
+        far = coarsened(vertices, mesh.triangles, np.column_stack(paint[:2]).round(1), 0.045)
+        levels.add_child(geometry("far", _COLUMNS, *far))
+        model.attach_new_node(levels).hide(MOVING)
+        outline = coarsened(vertices, mesh.triangles, binding[:, 0], 0.07)
+        model.attach_new_node(geometry("shadow", _COLUMNS, *outline)).hide(VIEW)
+        return model
 
     def clear(self) -> None:
         self._nodes.clear()
@@ -71,7 +94,7 @@ class Character:
             raise SheliakError(f"a body has {count} joints; at most {MAX_JOINTS} can be drawn")
         self._wardrobe, self._now, self._on_close = wardrobe, now, on_close
         self._node = root.attach_new_node("character")
-        self._node.attach_new_node(wardrobe.node(rig.mesh))
+        wardrobe.dress(self._node, rig.mesh)
         self._node.set_shader(wardrobe.whole)
         self._node.set_tag(*SKINNED)
         self._node.hide(STILL)
@@ -109,6 +132,8 @@ class Character:
     def _bound(self, centre: Vec3) -> None:
         self._centre = centre
         self._node.node().set_bounds(p3d.BoundingSphere(tuple(centre), self._radius))
+        for levels in self._node.find_all_matches("**/+LODNode"):
+            levels.node().set_center(tuple(centre))
 
     def set_team_colour(self, colour: Triple) -> None:
         self._looks[0, :3] = colour
@@ -122,7 +147,7 @@ class Character:
         self._held, self._prop, self._muzzle[:3] = prop, None, 0
         if prop is not None:
             mesh, sockets = (prop.mesh, prop.sockets) if isinstance(prop, PropModel) else (prop, {})
-            self._prop = self._node.attach_new_node(self._wardrobe.node(mesh))
+            self._prop = self._wardrobe.dress(self._node, mesh)
             self._muzzle[:3] = sockets.get("muzzle", mesh.positions[mesh.positions[:, 1].argmax()])
 
     def place_prop(self, matrix: Array) -> None:

@@ -22,10 +22,10 @@ _GLSL = Path(__file__).with_name("glsl")
 
 def program(quality: Quality, vertex: str, fragment: str, *switches: str) -> Any:
     """Panda3D keeps one compiled copy of each distinct text."""
-    high = quality.name == "high"
     defines = [
         *switches,
-        *(["HIGH", "CENTROID centroid"] if high else ["CENTROID"]),
+        "HIGH" if quality.name == "high" else "LOW",
+        "CENTROID centroid" if quality.centroid else "CENTROID",
         f"FLASHES {quality.flashes}",
         f"JOINTS {MAX_JOINTS + 1}",
         f"BRIGHTEST {BRIGHTEST}",

@@ -70,6 +70,19 @@ class Brush(Definition):
             raise ValueError("a spinning brush needs solid = false")
         return self
 
+    @property
+    def faces(self) -> int:
+        """About how many faces one copy has."""
+        match self.shape:
+            case "dome" | "sphere":
+                return self.sides * self.sides // 2
+            case "cylinder" | "ring" | "rock":
+                return self.sides * 6
+            case "stairs":
+                return 6 + round(self.size[2] * 24)
+            case _:
+                return 28 if self.shape == "arch" else 10
+
     def form(self, *, colliding: bool = False) -> Solid:
         """The shape about its own origin."""
         match self.shape:

@@ -1,6 +1,6 @@
 """The map asset."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Literal, Self, TypeVar
@@ -18,6 +18,7 @@ from .placements import PlacedActor, Platform, Start, View
 
 MAX_PIECES = 8000
 """Brushes, once repeats, prefabs and symmetry are counted."""
+MAX_FACES = 100_000
 
 _Path = tuple[str | int, ...]
 _Placed = TypeVar("_Placed", Start, PlacedActor)
@@ -58,16 +59,25 @@ class Map(Definition):
             raise InvalidError(*faults)
         if any(brush.prefab is not None for parts in self.prefabs.values() for brush in parts):
             raise ValueError("a prefab cannot hold another prefab")
-        sizes = {name: sum(part.repeat for part in parts) for name, parts in self.prefabs.items()}
-        count = sum(
+        for name, count, limit in (
+            ("brushes", self._total(lambda _: 1), MAX_PIECES),
+            ("faces", self._total(lambda brush: brush.faces), MAX_FACES),
+        ):
+            if count > limit:
+                raise ValueError(f"the map has {count} {name} in all; the limit is {limit}")
+        return self
+
+    def _total(self, cost: Callable[[Brush], int]) -> int:
+        """Counts every copy, without making any."""
+        costs = {
+            name: sum(cost(b) * b.repeat for b in parts) for name, parts in self.prefabs.items()
+        }
+        return sum(
             brush.repeat
-            * (1 if brush.prefab is None else sizes[brush.prefab])
+            * (cost(brush) if brush.prefab is None else costs[brush.prefab])
             * (2 if self.symmetry and not brush.once else 1)
             for _, brush in self._written_brushes(prefabs=False)
         )
-        if count > MAX_PIECES:
-            raise ValueError(f"the map has {count} brushes in all; the limit is {MAX_PIECES}")
-        return self
 
     def _written_brushes(self, *, prefabs: bool) -> Iterator[tuple[_Path, Brush]]:
         lists: dict[_Path, tuple[Brush, ...]] = {("brushes",): self.brushes}

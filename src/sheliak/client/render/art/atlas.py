@@ -58,9 +58,13 @@ def atlas_of(patches: Patches, detailed: Array) -> Atlas:
     np.minimum.at(low, patches.face, local.min(axis=1))
     np.maximum.at(high, patches.face, local.max(axis=1))
     extent = np.maximum(high - low, 1e-4)[:, :2]
-    texel = max(_TEXEL, float(np.sqrt(extent[detailed].prod(axis=1).sum() / _MAX_TEXELS)))
-    gaps = np.where(detailed[:, None], np.clip(np.round(extent / texel), 1, _MAX_SIDE - 1), 1)
-    counts = gaps.astype(int) + 1
+    texel = _TEXEL
+    while True:
+        gaps = np.where(detailed[:, None], np.clip(np.round(extent / texel), 1, _MAX_SIDE - 1), 1)
+        counts = gaps.astype(int) + 1
+        if counts.prod(axis=1).sum() <= _MAX_TEXELS + 4 * len(counts):
+            break
+        texel *= 1.25
     origins, shape = _pack(counts)
 
     totals = counts.prod(axis=1)

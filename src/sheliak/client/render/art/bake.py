@@ -22,7 +22,8 @@ _FILL = 0.42
 _BOUNCE = 0.6
 _GLOW = 1.8
 _PROBE_GAP = 1.8
-_MAX_LAMPS = 2000
+_LAMP_GAP = 1.1
+_MAX_LAMPS = 1200
 
 
 class Bake:
@@ -56,8 +57,8 @@ class Bake:
             chosen = np.flatnonzero(self._open & (sets == number))
             directions = rays[number::_SETS] @ self._axes[chosen]
             light[chosen], known[chosen] = self._gather(atlas.points[chosen], directions)
-            progress(0.8 * (number + 1) / _SETS)
-        glow = self._glow_light(known)
+            progress(0.55 * (number + 1) / _SETS)
+        glow = self._glow_light(known, lambda share: progress(0.55 + 0.45 * share))
         light, _ = atlas.smoothed(light, known, 1)
         light[:, :3] += glow
         light, known = atlas.smoothed(light, known, 1)
@@ -94,12 +95,12 @@ class Bake:
         known = (hits == INSIDE).reshape(shape).mean(axis=1) < 0.15
         return np.column_stack([light, missed.reshape(shape).mean(axis=1)]), known
 
-    def _glow_light(self, known: Array) -> Array:
+    def _glow_light(self, known: Array, progress: Callable[[float], object]) -> Array:
         """Glowing strips are too thin for random rays, so they are gathered into lamps."""
         points, normals = self._atlas.points, self._axes[:, 2]
         light = np.zeros((len(points), 3), np.float32)
         glowing = np.flatnonzero(known & (self._glow.max(axis=1) > 0.5))
-        keys = np.column_stack([points[glowing] // 0.8, normals[glowing].round()])
+        keys = np.column_stack([points[glowing] // _LAMP_GAP, normals[glowing].round()])
         _, lamp = np.unique(keys, axis=0, return_inverse=True)
         powers = self._glow[glowing] * self._atlas.area[glowing, None] * (_GLOW / np.pi)
         sums = np.zeros((lamp.max(initial=-1) + 1, 10))
@@ -108,7 +109,9 @@ class Bake:
         receivers = np.flatnonzero(known)
         receivers = receivers[np.argsort(points[receivers, 0], kind="stable")]
         xs, ys = points[receivers, 0], points[receivers, 1]
-        for row in sums[np.argsort(-sums[:, :3].max(axis=1), kind="stable")[:_MAX_LAMPS]]:
+        lamps = sums[np.argsort(-sums[:, :3].max(axis=1), kind="stable")[:_MAX_LAMPS]]
+        for number, row in enumerate(lamps):
+            progress(number / len(lamps))
             power, centre, facing = row[:3], row[3:6] / row[9], unit(row[6:9])
             reach = min(6.0, 9 * float(np.sqrt(power.max())))
             if reach < 0.6:

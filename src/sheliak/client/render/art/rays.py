@@ -12,6 +12,7 @@ INSIDE = -2
 """The ray met the back of a face, so it began inside a solid."""
 
 _MAX_CELLS = 400_000
+_MAX_ENTRIES = 1_000_000
 
 
 class Caster:
@@ -20,6 +21,8 @@ class Caster:
     def __init__(self, patches: Patches, atlas: Atlas, low: Array, high: Array) -> None:
         least, most = patches.corners.min(axis=1), patches.corners.max(axis=1)
         used = (patches.body[patches.face] == 0) & (most > low).all(1) & (least < high).all(1)
+        a, b, c, d = patches.corners.transpose(1, 0, 2)
+        used &= np.linalg.norm(np.cross(c - a, d - b), axis=1) > 1e-10
         corners, face = patches.corners[used], patches.face[used]
         normals = patches.axes[face, 2]
         own = np.column_stack([normals, -(normals * corners[:, 0]).sum(axis=1)])
@@ -28,6 +31,9 @@ class Caster:
 
         self._low = low
         self._cell = max(0.9, float((high - low).prod() / _MAX_CELLS) ** (1 / 3))
+        extents = np.minimum(most[used], high) - np.maximum(least[used], low)
+        while (extents // self._cell + 1).prod(axis=1).sum() > _MAX_ENTRIES + len(extents):
+            self._cell *= 1.5
         self._shape = np.ceil((high - low) / self._cell).astype(np.int64)
         first = np.clip((least[used] - 1e-4 - low) // self._cell, 0, self._shape - 1).astype(int)
         last = np.clip((most[used] + 1e-4 - low) // self._cell, 0, self._shape - 1).astype(int)
@@ -117,4 +123,6 @@ def _cast(
         u, v, w = x + nearest * dx, y + nearest * dy, z + nearest * dz
         column = planes[best, 5, 0] * u + planes[best, 5, 1] * v + planes[best, 5, 2] * w
         row = planes[best, 6, 0] * u + planes[best, 6, 1] * v + planes[best, 6, 2] * w
-        hits[ray] = texels[int(row + planes[best, 6, 3]), int(column + planes[best, 5, 3])]
+        i = min(max(int(row + planes[best, 6, 3]), 0), texels.shape[0] - 1)
+        j = min(max(int(column + planes[best, 5, 3]), 0), texels.shape[1] - 1)
+        hits[ray] = texels[i, j]

@@ -5,9 +5,10 @@ uniform sampler2DArray patterns;
 uniform sampler2D light_map;
 
 in vec3 v_position;
+in vec2 v_pattern;
 in vec3 v_still;
 in vec3 v_moving;
-CENTROID in vec4 v_places;
+CENTROID in vec2 v_texel;
 CENTROID in vec4 v_rims;
 flat in vec3 v_normal;
 flat in vec3 v_across;
@@ -20,8 +21,8 @@ void main() {
     vec3 to_eye = eye.xyz - v_position;
     float metres = length(to_eye);
     to_eye /= metres;
-    vec4 pattern = texture(patterns, vec3(v_places.xy, v_finish.x));
-    vec4 baked = texture(light_map, v_places.zw);
+    vec4 pattern = texture(patterns, vec3(v_pattern, v_finish.x));
+    vec4 baked = texture(light_map, v_texel);
     vec3 normal = v_normal;
 #ifdef HIGH
     vec2 slope = (pattern.gb - 0.502) * 1.6;

@@ -12,9 +12,10 @@ in vec3 finish;
 in vec4 rims;
 
 out vec3 v_position;
+out vec2 v_pattern;
 out vec3 v_still;
 out vec3 v_moving;
-CENTROID out vec4 v_places;
+CENTROID out vec2 v_texel;
 CENTROID out vec4 v_rims;
 flat out vec3 v_normal;
 flat out vec3 v_across;
@@ -29,7 +30,8 @@ void main() {
     // Looked up a little off the surface, which would otherwise shadow itself.
     v_still = (to_shadows[0] * vec4(v_position + v_normal * shadow_texels.x, 1.0)).xyz;
     v_moving = (to_shadows[1] * vec4(v_position + v_normal * shadow_texels.y, 1.0)).xyz;
-    v_places = places;
+    v_pattern = places.xy;
+    v_texel = places.zw;
     v_rims = rims;
     v_paint = paint;
     v_finish = finish;

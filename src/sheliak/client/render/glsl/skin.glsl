@@ -5,6 +5,10 @@ in vec4 weights;
 
 mat4 skin_matrix() {
     ivec4 j = ivec4(joints);
-    return skin[j.x] * weights.x + skin[j.y] * weights.y
-         + skin[j.z] * weights.z + skin[j.w] * weights.w;
+    mat4 sum = skin[j.x] * weights.x + skin[j.y] * weights.y;
+#ifdef HIGH
+    return sum + skin[j.z] * weights.z + skin[j.w] * weights.w;
+#else
+    return sum / (weights.x + weights.y);
+#endif
 }
