@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +12,7 @@ import typer
 from sheliak.core import SheliakError
 
 from . import options
-from .terminal import say, show_logs, table, warn
+from .terminal import failure_in_feature, say, show_logs, table, warn
 
 if TYPE_CHECKING:
     from sheliak.content import Catalog, Listing
@@ -74,13 +74,12 @@ def front_end(
         return
     from sheliak.match import Match
 
-    from .sim import narrate, report, simulate
+    from .sim import report, simulate
 
     listing = _first_listed(catalog)
     say(f"There is no display, so bots will play {listing.title} here in the terminal.\n")
     with Match(listing.experience.id, bots=listing.bots, catalog=catalog, wait=False) as match:
-        narrate(match)
-        report(match, simulate(match, None))
+        report(match, simulate(match, None, narrated=True))
 
 
 @app.command("list")
@@ -98,7 +97,7 @@ def list_(
         for listing in listings
     ]
     if as_json:
-        print(json.dumps(rows))
+        say(json.dumps(rows))
     else:
         say(table([("Title", "Experience"), *((row["title"], row["experience"]) for row in rows)]))
     if problems:
@@ -128,20 +127,21 @@ def sim(
     """Run a bot match with no window, as fast as it goes."""
     from sheliak.match import Match
 
-    from .sim import narrate, report, simulate
+    from .sim import report, simulate
 
     catalog = _open(context, content, sets, log)
-    with Match(
-        experience, seed=seed, bots=bots, skill=_skills(skill), catalog=catalog, wait=False
-    ) as match:
-        if as_json:
-            # A feature's own prints must not spoil the JSON.
-            with redirect_stdout(sys.stderr):
-                summary = simulate(match, seconds, events)
-            print(json.dumps(summary))
-        else:
-            narrate(match)
-            report(match, simulate(match, seconds, events))
+    with (
+        # A feature's own prints, from its import to its removal, must not spoil the JSON.
+        redirect_stdout(sys.stderr) if as_json else nullcontext(),
+        Match(
+            experience, seed=seed, bots=bots, skill=_skills(skill), catalog=catalog, wait=False
+        ) as match,
+    ):
+        if not as_json:
+            report(match, simulate(match, seconds, events, narrated=True))
+            return
+        summary = simulate(match, seconds, events)
+    say(json.dumps(summary))
 
 
 @app.command()
@@ -205,3 +205,8 @@ def main() -> None:
         # The reader has gone, as `head` does. Python would complain again when it flushed at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except Exception as error:
+        if (failure := failure_in_feature(error)) is None:
+            raise
+        warn(failure)
+        sys.exit(2)

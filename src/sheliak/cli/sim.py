@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,16 @@ LONGEST_SECONDS = 3600.0
 _STRIDE = 10.0
 
 
-def simulate(match: Match, seconds: float | None, events: Path | None = None) -> dict[str, Any]:
+def simulate(
+    match: Match, seconds: float | None, events: Path | None = None, *, narrated: bool = False
+) -> dict[str, Any]:
     """Run a match to its end, and sum it up. Give it unloaded, so that no event is missed."""
     limit = LONGEST_SECONDS if seconds is None else seconds
     cpu_seconds = 0.0
+    # Printed between strides: in a listener, a closed pipe would be logged and the match go on.
+    story: list[str] = []
+    if narrated:
+        _narrate(match, story.append)
     with _event_log(match, events) as flush:
         clock = match.scene.clock
         while not match.finished and clock.tick < clock.tick_at(limit):
@@ -29,6 +36,8 @@ def simulate(match: Match, seconds: float | None, events: Path | None = None) ->
             match.run(min(_STRIDE, limit - match.time))
             cpu_seconds += time.process_time() - began
             flush()
+            while story:
+                say(story.pop(0))
     return {
         "experience": match.experience_id,
         "seed": match.seed,
@@ -43,8 +52,8 @@ def simulate(match: Match, seconds: float | None, events: Path | None = None) ->
     }
 
 
-def narrate(match: Match) -> None:
-    """Print phases and kills as they happen."""
+def _narrate(match: Match, tell: Callable[[str], object]) -> None:
+    """Tell of phases and kills as they happen."""
 
     def stamp(message: Message) -> str:
         return f"{int(message.time // 60):2}:{int(message.time % 60):02}"
@@ -58,9 +67,9 @@ def narrate(match: Match) -> None:
     def death(message: Message) -> None:
         victim, killer = name(message.player), name(message.killer)
         deed = f"{victim} died" if message.instigator is None else f"{killer} eliminated {victim}"
-        say(f"{stamp(message)}  {deed}")
+        tell(f"{stamp(message)}  {deed}")
 
-    match.listen("Phase.Started", lambda message: say(f"{stamp(message)}  -- {message.phase} --"))
+    match.listen("Phase.Started", lambda message: tell(f"{stamp(message)}  -- {message.phase} --"))
     match.listen("Death.Started", death)
 
 
@@ -83,6 +92,21 @@ def report(match: Match, summary: dict[str, Any]) -> None:
     )
 
 
+def _as_json(value: Any) -> Any:
+    """Whatever a feature put in a message, in a form that any JSON reader takes."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if isfinite(value) else None
+    if isinstance(value, dict):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    return _as_json(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
 @contextmanager
 def _event_log(match: Match, path: Path | None) -> Iterator[Callable[[], None]]:
     """Gives a function that writes the messages so far. The file appears only once it is whole."""
@@ -94,7 +118,7 @@ def _event_log(match: Match, path: Path | None) -> Iterator[Callable[[], None]]:
         with atomic_write(path) as file, match.listen("", heard.append):
 
             def flush() -> None:
-                lines = (json.dumps(message.as_dict(), default=str) + "\n" for message in heard)
+                lines = (json.dumps(_as_json(message.as_dict())) + "\n" for message in heard)
                 file.write("".join(lines).encode())
                 heard.clear()
 

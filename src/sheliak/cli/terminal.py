@@ -2,9 +2,11 @@
 
 import logging
 import sys
+import sysconfig
 import traceback
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TextIO
 
 from sheliak.core import SheliakError, did_you_mean
@@ -15,7 +17,9 @@ CHANNELS = (
     "content",
     "experiences",
     "init",
+    "input",
     "kernels",
+    "montages",
     "navigation",
     "phases",
     "replica",
@@ -32,7 +36,12 @@ def plain(text: str) -> str:
 def say(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
-    print(plain(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    try:
+        print(plain(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SheliakError(f"the output cannot be written: {error.strerror}") from None
 
 
 def warn(text: str) -> None:
@@ -43,6 +52,28 @@ def table(rows: Iterable[Iterable[object]]) -> str:
     cells = [[plain(str(cell)).replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def failure_in_feature(error: BaseException) -> str | None:
+    """`FILE:LINE` and the cause, if the error came through a user's own code."""
+    place = _users_place(error)
+    if place is None:
+        return None
+    line = f"{place}: {type(error).__name__}: {error}"
+    if logging.getLogger("sheliak.tasks").isEnabledFor(logging.DEBUG):
+        return f"{line}\n{''.join(traceback.format_exception(error))}"
+    return f"{line} (`--log tasks` shows the traceback)"
+
+
+def _users_place(error: BaseException) -> str | None:
+    """The deepest line that is neither Sheliak's, Python's nor an installed library's."""
+    libraries = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+    others = [str(Path(__file__).parents[1]), *libraries]
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        file = Path(frame.filename)
+        if file.is_absolute() and not any(map(file.is_relative_to, others)):
+            return f"{file}:{frame.lineno}"
+    return None
 
 
 class _LogLines(logging.Handler):
@@ -60,6 +91,7 @@ class _LogLines(logging.Handler):
                 line += f": {type(error).__name__}: {error}"
             frames = traceback.extract_tb(error.__traceback__)
             place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else line
+            place = _users_place(error) or place
             self._failures[place] += 1
             if self._failures[place] > _MOST_REPEATS:
                 return
