@@ -83,8 +83,15 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.pressed or self.released:
             self._check_inputs("pressed")
             self._check_inputs("released")
+        if self.requests:
+            self._check_requests()
+
+    def _check_requests(self) -> None:
         if len(self.requests) > MAX_INPUTS:
             raise CommandError(f"a command holds at most {MAX_INPUTS} requests")
+        for request in self.requests:
+            if not isinstance(request, Request):
+                raise CommandError(f"requests holds Request objects, not {request!r}")
 
     def _check_inputs(self, field: str) -> None:
         tags = getattr(self, field)

@@ -1,9 +1,10 @@
 """Dealing damage: who may be hurt, and when in the tick it lands."""
 
+from math import isfinite
 from typing import Any
 
 from sheliak.abilities import Effect, HealthChange, World
-from sheliak.core import Actor, HandleGroup, Scene, TickStage
+from sheliak.core import Actor, HandleGroup, Scene, SheliakError, TickStage
 
 from . import tags
 from .ability_host import AbilityHosts
@@ -40,6 +41,8 @@ class Hits:
         **context: Any,
     ) -> None:
         """Queue damage. `effect` gets the amount as its caller value `Damage`."""
+        if not isfinite(amount):
+            raise SheliakError(f"damage must be a finite number, not {amount}")
         self._queue.append((victim, instigator, amount, effect or DAMAGE, context))
 
     def _land(self, _dt: float) -> None:

@@ -1,12 +1,13 @@
 """An experience, with all that a match needs to run it."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sheliak import content
 from sheliak.ai.navigation import AgentSize
 from sheliak.content import ComponentSet, Definition
+from sheliak.content.faults import Fault, InvalidError
 
 from .bots.skills import Skill
 from .maps import Map
@@ -42,3 +43,24 @@ class Experience(content.Experience):
     bots: Bots | None = None
     physics: bool = True
     """A scene in which nothing moves or is traced, such as a menu's, loads sooner without."""
+
+    @model_validator(mode="after")
+    def _check_pawns_can_spawn(self) -> Self:
+        if self.pawn_data is None:
+            return self
+        faults = []
+        if not self.map.starts:
+            cause = f"{self.map.id or 'it'} has no starts for a pawn to spawn at"
+            faults.append(Fault(("map",), cause))
+        # By name, since these classes import this module.
+        names = [
+            kind.__name__ for cls, _ in self.pawn_data.template.components for kind in cls.mro()
+        ]
+        if "PawnExtension" not in names:
+            cause = "its template needs a PawnExtension component"
+            faults.append(Fault(("pawn_data",), cause))
+        if "Movement" in names and not self.physics:
+            faults.append(Fault(("physics",), "must be true, since its pawns have Movement"))
+        if faults:
+            raise InvalidError(*faults)
+        return self

@@ -140,7 +140,8 @@ class Game:
             "Player.Joined", player=player.id, name=player.nickname, team=team, bot=player.bot
         )
         self.respawn(player, opening=self.scene.clock.tick == 0)
-        self.joined.emit(player)
+        if player.attached:
+            self.joined.emit(player)
         return player
 
     def next_team(self) -> int:
@@ -160,7 +161,7 @@ class Game:
         """Give a player a new pawn, in place of any that it has."""
         self._retire(player.pawn)
         data, controller = player.pawn_data, player.controller
-        if data is None or controller is None:
+        if data is None or controller is None or not self._needs_pawn(player):
             return
         starts = self.experience.map.all_starts()
         if not starts:
@@ -171,6 +172,10 @@ class Game:
         pawn = self.spawn(
             data.template, start.position, start.yaw, kind="pawn", team=player.team, owner=player.id
         )
+        if not self._needs_pawn(player):
+            # A listener to the spawn has removed the player, or given it another pawn.
+            self._retire(pawn)
+            return
         player.pawn_id = pawn.id
         extension = pawn.get(PawnExtension)
         extension.set_data(data)
@@ -185,7 +190,7 @@ class Game:
 
     def reset(self) -> None:
         """Start a round. Components restore themselves on the message `Match.Reset`."""
-        for player in self.players.values():
+        for player in tuple(self.players.values()):
             self._retire(player.pawn)
         self.scene.messages.send("Match.Reset")
         for player in tuple(self.players.values()):
@@ -197,6 +202,9 @@ class Game:
         self.world.close()
         self.scene.close()
         self.library.clear()
+
+    def _needs_pawn(self, player: Player) -> bool:
+        return self.players.get(player.id) is player and player.pawn_id is None
 
     def _retire(self, pawn: Actor | None) -> None:
         if pawn is not None:

@@ -25,7 +25,7 @@ def open_catalog(content: Folder | Iterable[Folder] = (), overrides: Iterable[st
         search_places(SHIPPED, map(Path, folders)),
         CLASSES,
         tags=gameplay.TAGS,
-        overrides=overrides,
+        overrides=[overrides] if isinstance(overrides, str) else overrides,
     )
 
 

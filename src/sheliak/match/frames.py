@@ -1,13 +1,16 @@
 """Frames: what one viewer may know of a tick, as plain data."""
 
+import logging
 from typing import Any
 
 import msgspec
 
-from sheliak.core import Actor, Cue, HandleGroup, Message, Triple
+from sheliak.core import Actor, Cue, HandleGroup, Message, SheliakError, Triple
 from sheliak.core.tags import lineage
 from sheliak.gameplay.game import Game
 from sheliak.gameplay.players import Player
+
+log = logging.getLogger("sheliak.messages")
 
 # A replica runs its own init states; what bots think is nobody's business.
 _WITHHELD = ("init", "ai", "pawn.shown", "request")
@@ -48,9 +51,10 @@ def _plain(value: object) -> object:
     # Vec3 and NumPy's numbers are the usual strangers in a replicated field.
     if hasattr(value, "tolist"):
         return value.tolist()
-    raise TypeError(f"a frame holds plain data, and a {type(value).__name__} is not")
+    raise TypeError(f"a frame holds plain data, not a value of type {type(value).__name__}")
 
 
+_UNENCODABLE = (TypeError, ValueError, OverflowError, RecursionError)
 encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
 decode_frame = msgspec.msgpack.Decoder(Frame).decode
 
@@ -84,6 +88,22 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
     )
 
 
+def encode_actor(actor: Actor) -> bytes:
+    """An actor as its owner sees it, serialised. A field that cannot be is named."""
+    state = state_of(actor, owner=True)
+    try:
+        return encode(state)
+    except _UNENCODABLE:
+        for component, values in state.components.items():
+            for field, value in values.items():
+                try:
+                    encode(value)
+                except _UNENCODABLE as error:
+                    cause = f"{component}.{field} of {actor} cannot be replicated: {error}"
+                    raise SheliakError(cause) from None
+        raise
+
+
 class Viewer:
     """Gathers cues and events for one viewer until it takes a frame. Close it to stop."""
 
@@ -93,6 +113,7 @@ class Viewer:
         self._id = None if player is None else player.id
         self._cues: list[Cue] = []
         self._events: list[Event] = []
+        self._unsent: set[str] = set()
         self._handles = HandleGroup()
         self._handles.add(game.scene.cues.tap.connect(self._cues.append))
         self._handles.add(game.scene.messages.tap.connect(self._note))
@@ -115,9 +136,14 @@ class Viewer:
         cues, events = tuple(self._cues), tuple(self._events)
         self._cues.clear()
         self._events.clear()
-        return encode(
-            Frame(scene.clock.tick, me, actors, cues, events, acknowledged, tuple(accepted))
-        )
+        try:
+            return encode(
+                Frame(scene.clock.tick, me, actors, cues, events, acknowledged, tuple(accepted))
+            )
+        except _UNENCODABLE:
+            for actor in scene.actors.values():
+                encode_actor(actor)
+            raise
 
     def close(self) -> None:
         self._handles.close()
@@ -130,4 +156,11 @@ class Viewer:
             actor = self._game.scene.actors.get(message.fields.get("actor", 0))
             if actor is None or self._id is None or actor.owner != self._id:
                 return
+        try:
+            encode(message.fields)
+        except _UNENCODABLE as error:
+            if message.event not in self._unsent:
+                self._unsent.add(message.event)
+                log.warning("viewers do not get the message %s: %s", message.event, error)
+            return
         self._events.append(Event(message.event, message.fields))

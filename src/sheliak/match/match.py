@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from itertools import cycle
+from math import isfinite
 from typing import Self
 
 from sheliak.content import Catalog, ExperienceState, Library, Priority, Role
@@ -13,7 +14,7 @@ from sheliak.gameplay.game import Game
 from sheliak.gameplay.players import Player
 
 from .catalog import Folder, check_own_features, open_catalog
-from .frames import Viewer, encode, state_of
+from .frames import Viewer, encode, encode_actor
 
 
 class Match:
@@ -56,6 +57,7 @@ class Match:
         self.scene = Scene(seed=seed, tick_rate=tick_rate)
         self.game = Game(self.scene, Library(self.catalog, Role.SERVER))
         self._closed = False
+        self._ticking = False
         self.game.loader.load(self.experience_id)
         self.game.when_loaded(lambda: [self.game.join(name) for name in names])
         self.game.when_loaded(lambda: self._add_bots(bots, skills), Priority.LOW)
@@ -138,20 +140,22 @@ class Match:
             if not isinstance(command, Command):
                 raise CommandError(f"the command for {player!r} must be a Command, not {command!r}")
         game.commands = commands or {}
-        self.scene.step()
+        self._step()
 
     def run(self, seconds: float | None = None) -> None:
         """Step with no commands until the match finishes, or for at most this long."""
+        if seconds is not None and not isfinite(seconds):
+            raise SheliakError(f"a match runs for a finite number of seconds, not {seconds}")
         state, clock = self._ready().state, self.scene.clock
         last = None if seconds is None else clock.tick_at(clock.now + seconds)
         self.game.commands = {}
-        while not state.finished and (last is None or clock.tick < last):
-            self.scene.step()
+        while not (state.finished or self._closed) and (last is None or clock.tick < last):
+            self._step()
 
     def actor_hashes(self) -> dict[int, str]:
         """A hash of each actor's place and replicated state, to find where two runs part."""
         return {
-            actor.id: blake2b(encode(state_of(actor, owner=True)), digest_size=8).hexdigest()
+            actor.id: blake2b(encode_actor(actor), digest_size=8).hexdigest()
             for actor in self._ready().scene.actors.values()
         }
 
@@ -161,13 +165,25 @@ class Match:
         return blake2b(encode(state), digest_size=16).hexdigest()
 
     def close(self) -> None:
-        """Cancel its coroutines and free its actors and assets."""
+        """Cancel its coroutines and free its actors and assets; within a tick, at the end of it."""
         if not self._closed:
             self._closed = True
-            self.game.close()
+            if not self._ticking:
+                self.game.close()
+
+    def _step(self) -> None:
+        if self._ticking:
+            raise SheliakError("a tick cannot start inside another")
+        self._ticking = True
+        try:
+            self.scene.step()
+        finally:
+            self._ticking = False
+            if self._closed:
+                self.game.close()
 
     def _ready(self) -> Game:
-        if self._closed:
+        if self._closed and not self._ticking:
             raise SheliakError("this match is closed")
         if self.game.loader.state is not ExperienceState.LOADED:
             try:

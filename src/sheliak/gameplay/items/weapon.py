@@ -21,7 +21,7 @@ _LONGEST_COOLING = 30.0
 class Weapon(Fragment):
     damage: Annotated[float, Field(ge=0, le=1e6)] = 10.0
     """For each pellet."""
-    rounds_per_minute: Annotated[float, Field(gt=0, le=6000)] = 600.0
+    rounds_per_minute: Annotated[float, Field(ge=0.01, le=6000)] = 600.0
     automatic: bool = True
     pellets: Annotated[int, Field(ge=1, le=64)] = 1
     range: Annotated[float, Field(gt=0, le=10_000)] = 150.0
