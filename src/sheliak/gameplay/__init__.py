@@ -26,10 +26,12 @@ if TYPE_CHECKING:
     from .items.quick_bar import QuickBar
     from .items.weapon import Weapon
     from .match_state import MatchState
+    from .models import Model, Waypoint
     from .pawn_data import ActorTemplate, PawnData, PawnTemplate
     from .pawn_extension import PawnExtension
     from .players import Player
     from .scoring import Scoring
+    from .zones import Zone
 
 __all__ = [
     "Abilities",
@@ -47,6 +49,7 @@ __all__ = [
     "Item",
     "ItemInstance",
     "MatchState",
+    "Model",
     "PawnData",
     "PawnExtension",
     "PawnTemplate",
@@ -55,7 +58,9 @@ __all__ = [
     "QuickBar",
     "Scoring",
     "Skill",
+    "Waypoint",
     "Weapon",
+    "Zone",
 ]
 
 __getattr__ = lazy_exports(
@@ -78,6 +83,9 @@ __getattr__ = lazy_exports(
         "ItemInstance": ".items.inventory",
         "QuickBar": ".items.quick_bar",
         "Weapon": ".items.weapon",
+        "Model": ".models",
+        "Waypoint": ".models",
+        "Zone": ".zones",
         "MatchState": ".match_state",
         "ActorTemplate": ".pawn_data",
         "PawnData": ".pawn_data",

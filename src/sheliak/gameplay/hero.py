@@ -1,11 +1,20 @@
 """What makes a pawn drivable: it turns commands into movement and ability input."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from sheliak.abilities import AbilitySystem, Activation, Step
 from sheliak.ai import StimuliSource
 from sheliak.content import Bundle, Library, Ref
-from sheliak.core import Command, Handle, InitComponent, InitState, Peer, Vec3, replicated
+from sheliak.core import (
+    Command,
+    Handle,
+    InitComponent,
+    InitState,
+    Peer,
+    Vec3,
+    angles_of,
+    replicated,
+)
 from sheliak.motion import BodySockets
 from sheliak.physics import Movement
 
@@ -20,6 +29,9 @@ _JUMP, _CROUCH = tags.JUMP.lower(), tags.CROUCH.lower()
 class Hero(InitComponent):
     speed_attribute: str = "SpeedScale"
     """If the ability system has this attribute, it multiplies the pawn's speed."""
+
+    facing: Literal["view", "movement"] = "view"
+    """Where the pawn turns. Its move is relative to the view either way."""
 
     pitch: float = replicated(0.0)
     camera_ids: tuple[str, ...] = replicated((), owner_only=True)
@@ -89,6 +101,8 @@ class Hero(InitComponent):
         """The way that the player is steering, or else the way the pawn faces."""
         right, forward = self.move
         ahead = self.actor.forward
+        if self.facing == "movement":
+            return ahead
         steered = ahead * forward + Vec3(ahead.y, -ahead.x, 0.0) * right
         return steered.unit() if right or forward else ahead
 
@@ -138,7 +152,10 @@ class Hero(InitComponent):
             right = forward = 0.0
             jump = False
         if not (self._rooted and tags.DEAD in system.tags):
-            self.actor.yaw, self.pitch = controller.yaw, controller.pitch
+            if self.facing == "view":
+                self.actor.yaw, self.pitch = controller.yaw, controller.pitch
+            elif right or forward:
+                self.actor.yaw = (controller.yaw + angles_of((right, forward, 0.0))[0]) % 360.0
         if self._movement is not None:
             self._movement.steer(right, forward, controller.yaw, jump, self._crouching)
 

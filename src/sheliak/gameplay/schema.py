@@ -8,12 +8,12 @@ from sheliak.physics import schema as physics
 
 from . import actions, phase_steps, tags, visuals
 from .ability_host import Abilities
+from .aim_assist import schema as aim_assist
 from .appearance import Appearance
-from .body_cues import BodyCues
-from .bots import combat, services, travel
-from .bots.pilot import Pilot
-from .bots.skills import Skill
+from .bots import schema as bots
 from .camera import schema as camera
+from .character import schema as character
+from .combat import schema as combat
 from .controllers import Controller
 from .death import Death, Respawn
 from .experience import Experience
@@ -21,53 +21,56 @@ from .health import Health
 from .hero import Hero, UseCamera
 from .hud import schema as hud
 from .input import schema as inputs
-from .items import abilities as item_abilities
-from .items.definitions import Item
-from .items.inventory import Inventory
-from .items.loadout import Loadout
-from .items.quick_bar import QuickBar
+from .items import schema as items
 from .maps import schema as maps
 from .match_state import MatchState
+from .models import Model, Waypoint
 from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player
 from .scoring import Scoring
+from .zones import Zone
 
-TAGS = (*abilities.TAGS, *tags.TAGS)
+_PARTS = (
+    abilities,
+    ai,
+    navigation,
+    motion,
+    physics,
+    aim_assist,
+    bots,
+    camera,
+    character,
+    combat,
+    hud,
+    inputs,
+    items,
+    maps,
+    visuals,
+)
+
+TAGS: tuple[str, ...] = (*tags.TAGS, *(tag for part in _PARTS for tag in getattr(part, "TAGS", ())))
 
 CLASSES: tuple[type, ...] = (
-    *abilities.CLASSES,
-    *ai.CLASSES,
-    *navigation.CLASSES,
-    *motion.CLASSES,
-    *physics.CLASSES,
-    *camera.CLASSES,
-    *hud.CLASSES,
-    *inputs.CLASSES,
-    *maps.CLASSES,
-    *visuals.CLASSES,
+    *(kind for part in _PARTS for kind in part.CLASSES),
     # Asset types
     ActorTemplate,
     Experience,
-    Item,
     PawnData,
     PawnTemplate,
-    Skill,
     # Components
     Abilities,
     Appearance,
-    BodyCues,
     Controller,
     Health,
     Hero,
-    Inventory,
-    Loadout,
     MatchState,
+    Model,
     PawnExtension,
-    Pilot,
     Player,
-    QuickBar,
     Scoring,
+    Waypoint,
+    Zone,
     # Actions
     actions.AddAbilities,
     actions.AddAmbience,
@@ -77,17 +80,10 @@ CLASSES: tuple[type, ...] = (
     actions.AddMappingContexts,
     actions.AddWidgets,
     actions.AllowSplitScreen,
-    # Abilities, their steps and their costs
+    # Abilities and their steps
     Death,
     Respawn,
     UseCamera,
-    item_abilities.CycleSlot,
-    item_abilities.Fire,
-    item_abilities.ItemCost,
-    item_abilities.ItemCounterCost,
-    item_abilities.Reload,
-    item_abilities.ReloadWhenEmpty,
-    item_abilities.SelectSlot,
     phase_steps.Announce,
     phase_steps.AnnounceResult,
     phase_steps.Countdown,
@@ -95,13 +91,4 @@ CLASSES: tuple[type, ...] = (
     phase_steps.Reset,
     phase_steps.WaitForPlayers,
     phase_steps.WaitForResult,
-    # Tree nodes
-    combat.Attack,
-    combat.Press,
-    combat.Strafe,
-    services.PickTarget,
-    services.WatchSelf,
-    travel.MoveTo,
-    travel.Roam,
-    travel.TakeCover,
 )

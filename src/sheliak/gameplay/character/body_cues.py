@@ -3,7 +3,7 @@
 from sheliak.core import Component, Cue
 from sheliak.physics import Movement
 
-from . import tags
+from .. import tags
 
 
 class BodyCues(Component):

@@ -1,0 +1,1 @@
+"""Help with aiming on a gamepad."""

@@ -1,0 +1,19 @@
+"""The classes that data can name, and the tags that they use."""
+
+from . import combat, services, travel
+from .pilot import Pilot
+from .skills import Skill
+
+CLASSES: tuple[type, ...] = (
+    Pilot,
+    Skill,
+    combat.Attack,
+    combat.Press,
+    combat.Strafe,
+    services.PickTarget,
+    services.WatchSelf,
+    travel.MoveTo,
+    travel.Roam,
+    travel.TakeCover,
+)
+TAGS: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""How a character looks, and the sounds and marks that it makes."""

@@ -1,0 +1,1 @@
+"""Projectiles, blasts, blows, pickups and launch pads."""
