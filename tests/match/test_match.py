@@ -80,12 +80,11 @@ class Sleep(Ability):
 
 
 def test_closing_cancels_coroutines_and_frees_everything():
-    cleaned = []
+    # Made first: pydantic keeps a copy of its caller's variables while it builds a schema.
+    cleaned, sleep = [], Sleep(tags=("Ability.SurvivesDeath",))
     match = bot_match()
     match.run(15)
-    match.players[0].abilities.grant(
-        Sleep(tags=("Ability.SurvivesDeath",)), source=cleaned
-    ).activate()
+    match.players[0].abilities.grant(sleep, source=cleaned).activate()
     scene, library = match.scene, match.game.library
     match.close()
     assert cleaned == [True]

@@ -120,6 +120,8 @@ class Session:
             return self._values[path]
         if path == "markers":
             return self.world.markers()
+        if path == "waypoints":
+            return self.world.waypoints()
         if path == "view.field_of_view":
             return None if self.world.view is None else self.world.view.field_of_view
         return self.hud.get(path)

@@ -3,10 +3,9 @@
 from functools import cache
 from typing import Any
 
-from sheliak.core import Cue, HandleGroup, Tracer, Vec3
-from sheliak.gameplay import Appearance, Health
+from sheliak.core import Cue, HandleGroup, Vec3
+from sheliak.gameplay import Appearance, Hero, Model
 from sheliak.gameplay.camera import View
-from sheliak.gameplay.health import is_alive
 from sheliak.gameplay.level import path_of
 from sheliak.gameplay.presentation import CueHandler
 from sheliak.match import HudModel, Replica
@@ -15,15 +14,21 @@ from .assets import Assets
 from .audio import Audio
 from .director import Director
 from .figure import Figure
+from .markers import Markers
+from .models import ModelView
 from .render import Display, Stage
 
-_MARKER_HEIGHT = 2.05
-_ENEMY_MARKER_SECONDS = 2.5
-"""An enemy's health shows for this long after the viewer hurts it."""
 _MOST_WAITING_CUES = 256
+_WIDEST_VIEW = 150.0
 
 
 class WorldView:
+    """`region` is the left, right, bottom and top of its share of the display.
+
+    Of views that share a window, one is the `listener`. The others play only their own player's
+    sounds, so that nothing is heard twice.
+    """
+
     def __init__(
         self,
         display: Display,
@@ -32,28 +37,35 @@ class WorldView:
         assets: Assets,
         hud: HudModel,
         view_name: str | None = None,
+        *,
+        region: tuple[float, float, float, float] = (0.0, 1.0, 0.0, 1.0),
+        listener: bool = True,
     ) -> None:
+        self.field_of_view_scale = 1.0
+        self._listener = listener
         self.view: View | None = None
         """The camera as it was last drawn."""
         self._audio, self._replica, self._assets, self._hud = audio, replica, assets, hud
         self._handles = HandleGroup()
-        self._stage = self._handles.add(Stage(display))
+        self._stage = self._handles.add(Stage(display, region))
         level = replica.game.experience.map
         self._stage.show_map(level, assets.art)
         self._platforms = [path_of(platform) for platform in level.all_platforms()]
         self._director = Director(replica, view_name)
         self._figures: dict[int, Figure] = {}
         self._cues: list[tuple[CueHandler, Cue]] = []
-        self._hurt_at: dict[int, float] = {}
+        self._models: dict[Model, ModelView] = {}
+        self._markers = self._handles.add(Markers(replica, hud, self._stage))
         self._ragdolls = cache(self._open_ragdolls)
         self._handles.add(replica.presentation.played.connect(self._cues.append))
-        self._handles.add(replica.scene.messages.listen("Damage", self._note_damage))
-        for sound in replica.presentation.ambience.members:
+        for sound in replica.presentation.ambience.members if listener else ():
             self._handles.add(audio.loop(replica.game.library.get(sound)))
 
     def close(self) -> None:
         while self._figures:
             self._figures.popitem()[1].close()
+        while self._models:
+            self._models.popitem()[1].close()
         self._handles.close()
 
     def update(self, dt: float, blend: float) -> None:
@@ -65,14 +77,18 @@ class WorldView:
         if self._ragdolls.cache_info().currsize:
             self._ragdolls().step(dt)
         self._update_figures(dt, now, blend)
+        self._update_models(dt, blend)
 
         own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
         place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
-        view = self.view = self._director.update(dt, place if own is None else own.centre)
+        view = self._director.update(dt, place if own is None else own.centre)
+        widened = min(view.field_of_view * self.field_of_view_scale, _WIDEST_VIEW)
+        view = self.view = view._replace(field_of_view=widened)
         if own is not None:
             own.fade = 0.85 if self._director.too_close else 0.0
         self._stage.set_view(*view)
-        self._audio.set_listener(view.position, view.yaw, view.pitch)
+        if self._listener:
+            self._audio.set_listener(view.position, view.yaw, view.pitch)
         # Played now that the figures are posed, so that a flash starts at the muzzle.
         for handler, cue in self._cues[-_MOST_WAITING_CUES:]:
             self._play(handler, cue)
@@ -80,41 +96,28 @@ class WorldView:
         self._stage.update(dt)
 
     def markers(self) -> list[dict[str, Any]]:
-        """Name plates: over teammates, and over enemies whom the viewer just hurt and can see."""
-        replica, rows = self._replica, []
-        me, tracer, now = replica.player, replica.scene.find(Tracer), replica.scene.clock.now
-        for figure in self._figures.values():
-            actor = figure.actor
-            player = replica.game.players.get(actor.owner or 0)
-            if me is None or player is None or player is me or not is_alive(actor):
-                continue
-            friendly, above = actor.team == me.team, figure.position + (0.0, 0.0, _MARKER_HEIGHT)  # noqa: RUF005
-            if not friendly:
-                recent = now - self._hurt_at.get(actor.id, -1e9) < _ENEMY_MARKER_SECONDS
-                if not (
-                    recent and tracer and self.view and tracer.clear_line(self.view.position, above)
-                ):
-                    continue
-            point = self._stage.project(above)
-            if point is not None and max(map(abs, point)) < 1.0:
-                health = actor.find(Health)
-                rows.append(
-                    {
-                        "x": (point[0] + 1.0) / 2,
-                        "y": (1.0 - point[1]) / 2,
-                        "name": player.nickname,
-                        "colour": self._hud.colour_of(actor.team),
-                        "health": 1.0 if health is None else health.fraction,
-                        "friendly": friendly,
-                    }
+        bodies = ((figure.actor, figure.position) for figure in self._figures.values())
+        return [] if self.view is None else self._markers.name_plates(bodies, self.view)
+
+    def waypoints(self) -> list[dict[str, Any]]:
+        return [] if self.view is None else self._markers.waypoints(self.view)
+
+    def _update_models(self, dt: float, blend: float) -> None:
+        replica, models = self._replica, self._models
+        for model in [gone for gone in models if not gone.attached]:
+            models.pop(model).close()
+        for actor in replica.scene.actors.values():
+            if (found := actor.find(Model)) is not None:
+                if found not in models:
+                    models[found] = ModelView(found, self._stage, self._assets)
+                models[found].update(
+                    dt, *replica.pose(actor, blend), self._hud.colour_of(actor.team)
                 )
-        return rows
 
     def _update_figures(self, dt: float, now: float, blend: float) -> None:
         replica, figures = self._replica, self._figures
         for actor_id in [gone for gone in figures if gone not in replica.scene.actors]:
             figures.pop(actor_id).close()
-            self._hurt_at.pop(actor_id, None)
         steered = replica.pawn if self._director.steering else None
         # Others' montages began on the match's clock, which a predicting replica runs ahead of.
         lead = replica.prediction.ahead * replica.scene.clock.dt if replica.prediction else 0.0
@@ -129,7 +132,7 @@ class WorldView:
                 )
             figure.character.set_team_colour(self._hud.colour_of(actor.team))
             position, yaw = replica.pose(actor, blend)
-            if actor is steered:
+            if actor is steered and (hero := actor.find(Hero)) and hero.facing == "view":
                 figure.update(dt, now, position, replica.input.yaw, replica.input.pitch)
             else:
                 figure.update(dt, now - lead, position, yaw, None)
@@ -151,16 +154,15 @@ class WorldView:
                     -figure.actor.forward if source is None else figure.position - source.position
                 )
                 figure.flinch(Vec3(*away).unit())
+        elif (actor := replica.scene.actors.get(cue.actor or 0)) is not None:
+            colour = None if actor.team is None else self._hud.colour_of(actor.team)
+            place = place or (actor.position if actor.kind in ("pawn", "actor") else None)
         if handler.visual is not None and place is not None:
             self._stage.play(library.get(handler.visual), place, cue.normal, muzzle, colour)
-        if handler.sound is not None:
+        if handler.sound is not None and (self._listener or mine):
             # The viewer's own body is at the centre of what they hear, wherever the camera is.
-            in_head = handler.only_mine or (mine and cue.position is None)
+            in_head = handler.only_mine or (mine and (cue.position is None or not self._listener))
             self._audio.play(library.get(handler.sound), None if in_head else place)
-
-    def _note_damage(self, damage: Any) -> None:
-        if self._replica.owns(damage.instigator):
-            self._hurt_at[damage.actor] = damage.time
 
     def _open_ragdolls(self) -> Any:
         from sheliak.physics.ragdoll import RagdollWorld

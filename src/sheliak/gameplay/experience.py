@@ -23,6 +23,8 @@ class Bots(Definition):
     """The player slots that bots fill, less the humans who are there from the start."""
     skill: Skill = Skill()
     names: Annotated[tuple[str, ...], Field(min_length=1)] = ("Bot",)
+    navmesh: bool = True
+    """Bots that find their own way, as on a grid, need none."""
     agent: AgentSize = AgentSize()
     """The body that the navmesh is baked for."""
 
@@ -37,6 +39,7 @@ class Experience(content.Experience):
     teams: Annotated[tuple[Team, ...], Field(min_length=1, max_length=MAX_PLAYERS)] = (
         Team(name="Players"),
     )
+    max_players: Annotated[int, Field(ge=1, le=MAX_PLAYERS)] = MAX_PLAYERS
     friendly_fire: bool = False
     rules: ComponentSet = ComponentSet()
     """Components injected into the game state. Unlike actions, `extends` merges their fields."""

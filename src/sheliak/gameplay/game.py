@@ -26,7 +26,7 @@ from .bots.pilot import Pilot
 from .bots.skills import Skill
 from .controllers import IDLE, Controller
 from .damage import Hits
-from .experience import MAX_PLAYERS, Experience
+from .experience import Experience
 from .health import is_alive
 from .items.inventory import Inventory
 from .level import level_jobs, open_level
@@ -113,8 +113,8 @@ class Game:
     def join(self, name: str, *, team: int | None = None, skill: Skill | None = None) -> Player:
         """Add a player to the smallest team, or the given one. With a skill, it is a bot."""
         experience = self.experience
-        if len(self.players) >= MAX_PLAYERS:
-            raise SheliakError(f"a match holds at most {MAX_PLAYERS} players")
+        if len(self.players) >= experience.max_players:
+            raise SheliakError(f"{experience.id} holds at most {experience.max_players} players")
         if team is None:
             team = self.next_team()
         if not 1 <= team <= len(experience.teams):
@@ -128,7 +128,7 @@ class Game:
         state = self.spawn(None, kind="player_state", team=team)
         state.owner = state.id
         player = self.players[state.id] = state.get(Player)
-        player.nickname, player.bot = clean_name(name), skill is not None
+        player.nickname, player.bot, player.skill = clean_name(name), skill is not None, skill
         controller = self.spawn(template, kind="controller", team=team, owner=state.id)
         player.controller = controller.get(Controller)
         if skill is not None and (pilot := controller.find(Pilot)):

@@ -23,7 +23,7 @@ def level_jobs(
         return
     mesh = cache(experience.map.collision_mesh)
     yield COLLISION, lambda: physics.CollisionMesh(mesh())
-    if authority and (bots := experience.bots) is not None:
+    if authority and (bots := experience.bots) is not None and bots.navmesh:
         yield NAVMESH, lambda: navigation.bake_navmesh(mesh(), bots.agent)
 
 

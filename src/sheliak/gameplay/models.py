@@ -12,7 +12,7 @@ _Channel = Annotated[float, Field(ge=0, le=1)]
 
 
 class Model(Component):
-    """A prop drawn at its actor. All of its motion here is the window's and costs a match nothing."""
+    """A prop drawn at its actor. Its motions here are the window's, and cost a match nothing."""
 
     prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
     base: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None

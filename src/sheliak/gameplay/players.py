@@ -8,6 +8,7 @@ from sheliak.core import Actor, Component, Signal, replicated
 from .ability_host import Abilities
 
 if TYPE_CHECKING:
+    from .bots.skills import Skill
     from .controllers import Controller
     from .pawn_data import PawnData
 
@@ -37,6 +38,8 @@ class Player(Component):
     def on_attach(self) -> None:
         self.controller: Controller | None = None
         """None in the replicas of other players."""
+        self.skill: Skill | None = None
+        """A bot's, in the match."""
         self.pawn_data: PawnData | None = None
         self.spawned: Signal[Actor] = Signal()
 

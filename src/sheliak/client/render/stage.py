@@ -7,12 +7,13 @@ from panda3d import core as p3d
 from sheliak.core import Triple, Vec3, direction_of
 from sheliak.gameplay.maps import Map
 from sheliak.gameplay.visuals import Visual
-from sheliak.motion import Rig
+from sheliak.motion import ColouredMesh, Rig
 
 from .art import MapArt, build_map_art
 from .character import Character, Wardrobe
 from .display import Display
 from .effects import Effects
+from .ornament import Ornament
 from .quality import quality_for
 from .resources import shared_array
 from .scenery import Scenery
@@ -99,6 +100,9 @@ class Stage:
         )
         self._characters.append(character)
         return character
+
+    def add_ornament(self, mesh: ColouredMesh) -> Ornament:
+        return Ornament(self._root, mesh, self._wardrobe)
 
     def play(
         self,
