@@ -53,7 +53,7 @@ class Component:
         cls._mutable_defaults = tuple(
             name
             for name in (*cls.setting_names, *fields)
-            if isinstance(getattr(cls, name, None), list | dict)
+            if isinstance(getattr(cls, name, None), list | dict | set)
         )
 
     def __init__(self, **settings: Any) -> None:

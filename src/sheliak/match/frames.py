@@ -91,6 +91,11 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
 def encode_actor(actor: Actor) -> bytes:
     """An actor as its owner sees it, serialised. A field that cannot be is named."""
     state = state_of(actor, owner=True)
+    for values in state.components.values():
+        for field, value in values.items():
+            if isinstance(value, set | frozenset):
+                # A set's own order depends on the hash seed.
+                values[field] = sorted(value, key=repr)
     try:
         return encode(state)
     except _UNENCODABLE:

@@ -3,7 +3,7 @@
 import logging
 from typing import Any, Self
 
-from sheliak.content import Catalog, Library, Role, Template
+from sheliak.content import Catalog, Library, Role
 from sheliak.core import Actor, Command, Component, Scene, SheliakError, Vec3, wrap_angle
 from sheliak.gameplay.controllers import Controller
 from sheliak.gameplay.game import Game, Jobs
@@ -178,7 +178,7 @@ class Replica:
     def _spawn(self, state: ActorState) -> Actor:
         game = self.game
         actor = game.spawn(
-            game.library.get(state.template, Template) if state.template else None,
+            game.templates.find(state.template) if state.template else None,
             state.position,
             state.yaw,
             kind=state.kind,
@@ -225,10 +225,11 @@ class Replica:
 
 
 def _as_declared(component: Component, field: str, value: Any) -> Any:
-    """Serialising turns tuples into lists: turn them back, unless the field is a list."""
-    if not isinstance(value, list) or isinstance(getattr(type(component), field), list):
+    """Serialising turns tuples and sets into lists: turn them back, unless the field is a list."""
+    default = getattr(type(component), field)
+    if not isinstance(value, list) or isinstance(default, list):
         return value
-    return _frozen(value)
+    return type(default)(_frozen(value)) if isinstance(default, set | frozenset) else _frozen(value)
 
 
 def _frozen(value: Any) -> Any:
