@@ -38,7 +38,7 @@ def photograph(
         session = parts.add(Session(audio, catalog, experience, player=None, seed=seed, bots=bots))
         match, views = session.match, session.match.experience.map.views
         if view is not None and view not in views:
-            hint = did_you_mean(view, views)
+            hint = did_you_mean(view, views) or f"; it has {', '.join(views) or 'none'}"
             raise SheliakError(f"{match.experience.map.id} has no view {view!r}{hint}")
         session.replica.game.loader.finish()
         match.run(max(0.0, after - _RUN_UP))

@@ -159,6 +159,8 @@ def _explain(cls: type[BaseModel], name: str, root: Any, errors: list[ErrorDetai
             key = str(details["loc"][-1])
             owner, fields = _fields_at(cls, name, details["loc"])
             hint = did_you_mean(key, fields) or f"; it has {', '.join(fields[:12]) or 'none'}"
+            if key == "extends":
+                hint = "; only a whole file can extend another, so give this table its own"
             meant.update((*path[:-1], field) for field in fields if hint.endswith(f" {field!r}?"))
             faults = [Fault(path, f"{owner} has no such field{hint}")]
         elif missing and isinstance(value, list):
