@@ -67,7 +67,7 @@ def read_picture(path: Path) -> Any:
     image, name = PNMImage(), Filename.from_os_specific(str(path))
     if not image.read_header(name) or max(image.size) > _LARGEST_PICTURE or not image.read(name):
         return None
-    image.maxval = 255
+    image.set_maxval(255)
     image.make_rgb()
     if not image.has_alpha():
         image.add_alpha()

@@ -36,6 +36,7 @@ from .pawn_extension import PawnExtension
 from .players import Player, clean_name
 from .spawning import choose_start
 from .teams import smallest_team
+from .template_names import TemplateNames
 
 Jobs = Callable[[Experience], Iterable[tuple[str, Callable[[], Any]]]]
 
@@ -53,6 +54,7 @@ class Game:
     def __init__(self, scene: Scene, library: Library, jobs: Jobs | None = None) -> None:
         self.scene = scene
         self.library = library
+        self.templates = TemplateNames(library)
         self.world = World(scene=scene)
         self.players: dict[int, Player] = {}
         self.joined: Signal[Player] = Signal()
@@ -102,7 +104,7 @@ class Game:
             *standard,
             *own,
             kind=kind,
-            templates=() if template is None else self.library.lineage(template.id),
+            templates=() if template is None else self.templates.lineage(template),
             position=position,
             yaw=yaw,
             owner=owner,

@@ -104,7 +104,8 @@ class PawnExtension(InitComponent):
         elif self.actor.owner is not None and usual is not None:
             self.set_data(usual)
         else:
-            self.set_data(PawnData(template=library.get(self.actor.template, PawnTemplate)))
+            # A placed pawn's data holds only its template, whose components it already has.
+            self.set_data(PawnData(template=PawnTemplate()))
 
     def release(self) -> None:
         """Let go of the ability system, the controller and the player."""
