@@ -1,13 +1,9 @@
-"""The clips that montages play."""
-
-from dataclasses import replace
-
-import numpy as np
+"""The clips that a living body's montages play."""
 
 from ..motion.clip import Clip
-from ..motion.rig import SkinnedMesh
-from ..motion.skeleton import Pose, Skeleton
-from .keyframes import Tracks, bake
+from ..motion.skeleton import Skeleton
+from .keyframes import Tracks, Value, bake
+from .locomotion import with_legs
 
 _ARMED: Tracks = {
     "aim": 1,
@@ -89,94 +85,106 @@ _CHEER: Tracks = {
     "upper_arm_left": {0: (0, 10, 14), 0.2: (0, -14, 22), 0.35: (5, 18, 18), 0.5: (0, -14, 22)},
     "forearm_left": {0: 60, 0.2: 112},
 }
-
-# The height of a dying body's hips is not keyed: it is whatever rests the body on the ground.
-_DEATH_BACK: Tracks = {
-    "root": {0: (0, 0, 0), 0.2: (0, -0.12, 0), 0.5: (0, -0.5, 0), 0.72: (0, -0.68, 0)},
-    "hips": {0: 0, 0.2: 8, 0.48: (4, 42, 0), 0.7: (8, 80, 0), 0.8: (8, 74, 0), 1: (8, 76, 0)},
-    "spine": {0: 0, 0.15: 12, 0.5: -12, 0.72: -2},
-    "chest": {0: 0, 0.15: 14, 0.5: -10, 0.72: 6},
-    "neck": {0: 0, 0.15: 12, 0.55: -18, 0.78: 32},
-    "head": {0: 0, 0.18: 16, 0.55: -14, 0.78: 10, 1: (34, 8, 0)},
-    "thigh_left": {0: 10, 0.2: 14, 0.48: (0, 44, 6), 0.72: (0, 42, 10), 1: (-18, 14, 10)},
-    "shin_left": {0: -14, 0.2: -28, 0.48: -78, 0.72: -40, 1: -4},
-    "thigh_right": {0: 4, 0.2: -6, 0.48: (0, 42, 6), 0.72: (0, 52, 8), 1: (-14, 38, 10)},
-    "shin_right": {0: -14, 0.2: -24, 0.48: -98, 0.72: -66, 1: -54},
-    "foot": {0: 4, 0.2: 10, 0.48: 4, 1: -32},
-    "upper_arm_left": {0: (20, 40, 10), 0.25: (0, 62, 42), 0.6: (0, 44, 62), 0.85: (0, -36, 58)},
-    "upper_arm_right": {0: (0, 20, 20), 0.25: (0, 44, 46), 0.6: (0, 32, 52), 0.85: (0, -21, 42)},
-    "forearm": {0: 80, 0.25: 50, 0.65: 40, 0.92: 14},
-    "hand_right": {0.5: 0, 0.9: (-75, 0, 0)},
+# Three shells from the belt, and then the pump.
+_RELOAD_SHOTGUN: Tracks = {
+    **_ARMED,
+    **_AT_BELT,
+    "magazine": {0.02: 0, 0.12: 1, 0.7: 1, 0.79: 0, 0.86: 0.6, 0.93: 0},
+    "pull": {0.06: 0, 0.16: 0.17, 0.26: 0, 0.36: 0.17, 0.46: 0, 0.56: 0.17, 0.66: 0},
+    "left_grip": {0.08: 1, 0.16: 0.5, 0.25: 1, 0.36: 0.5, 0.45: 1, 0.56: 0.5, 0.65: 1},
+    "chest": {0: 0, 0.15: (6, -4, -2), 0.68: (4, -3, 0), 0.86: 3, 1: 0},
+    "head": {0: 0, 0.15: (-10, -18, 4), 0.66: (-10, -16, 4), 0.85: 0},
+    "weapon_x": {0: 0, 0.14: 0.04, 0.7: 0.04, 0.95: 0},
+    "weapon_y": {0: 0, 0.14: 0.04, 0.78: 0.03, 0.86: -0.02, 0.94: 0.02, 1: 0},
+    "weapon_z": {0: 0, 0.2: 0.01, 0.27: 0.04, 0.38: 0.01, 0.47: 0.04, 0.58: 0.01, 0.67: 0.04, 1: 0},
+    "weapon_yaw": {0: 0, 0.14: 16, 0.7: 14, 0.9: 0},
+    "weapon_pitch": {0: 0, 0.14: 20, 0.68: 22, 0.79: 12, 0.86: 19, 1: 0},
+    "weapon_roll": {0: 0, 0.14: 48, 0.68: 48, 0.8: 6, 1: 0},
 }
-_DEATH_FRONT: Tracks = {
-    "root": {0: (0, 0, 0), 0.4: (0, 0.2, 0), 0.8: (0, 0.6, 0)},
-    "hips": {0: 0, 0.2: -12, 0.42: -14, 0.62: -48, 0.8: (-6, -88, 0), 0.88: -85, 1: (-4, -87, 0)},
-    "spine": {0: 0, 0.15: -16, 0.42: -10, 0.7: 8, 0.85: 0},
-    "chest": {0: 0, 0.15: -14, 0.42: -8, 0.7: 8, 0.85: -3},
-    "head": {0: 0, 0.2: -20, 0.45: -22, 0.7: (25, 14, 0), 0.9: (72, -8, 0)},
-    "thigh_left": {0: 10, 0.2: 42, 0.42: 26, 0.62: (0, 30, 6), 0.82: (-25, 10, 16)},
-    "thigh_right": {0: 4, 0.2: 34, 0.42: 22, 0.62: (0, 26, 4), 0.82: (0, 4, 5)},
-    "shin_left": {0: -14, 0.2: -62, 0.42: -96, 0.62: -70, 0.84: -38, 1: -6},
-    "shin_right": {0: -14, 0.2: -58, 0.42: -94, 0.62: -68, 0.8: -26, 0.95: -3},
-    "foot": {0: 4, 0.2: 26, 0.42: -10, 0.7: -58},
-    "upper_arm_left": {0: (20, 40, 10), 0.2: (45, 22, 8), 0.55: (0, 50, 30), 0.85: (0, -2, 128)},
-    "forearm_left": {0: 80, 0.2: 100, 0.55: 50, 0.85: 8},
-    "upper_arm_right": {0: (0, 20, 20), 0.3: (0, 22, 24), 0.6: (0, 6, 78), 0.85: (0, 3, 52)},
-    "forearm_right": {0: 80, 0.3: 60, 0.7: 0},
-    "hand_right": {0.4: 0, 0.75: (-85, 0, -4)},
-}
-_DEATH_TWIST: Tracks = {
-    "root": {0: (0, 0, 0), 0.35: (0.08, -0.08, 0), 0.78: (0.5, -0.28, 0)},
-    "hips": {
-        0: 0,
-        0.2: (-40, 2, 4),
-        0.45: (-85, -14, 16),
-        0.74: (-118, -88, 0),
-        0.84: (-118, -83, 0),
-        1: (-118, -87, 0),
-    },
-    "spine": {0: 0, 0.15: (-18, 8, 0), 0.5: (-14, -10, 8), 0.8: (0, 0, 10)},
-    "chest": {0: 0, 0.15: (-24, 10, 0), 0.5: (-14, -8, 6), 0.8: (0, -3, 10)},
-    "head": {0: 0, 0.15: (-28, 18, 0), 0.5: (-10, -14, 14), 0.9: (-70, -8, 0)},
-    "thigh_left": {0: 10, 0.2: (-20, 16, 4), 0.45: (0, 46, 0), 0.8: (0, 3, 2)},
-    "shin_left": {0: -14, 0.2: -34, 0.45: -92, 0.8: -34, 1: -3},
-    "thigh_right": {0: 4, 0.2: (20, 12, 8), 0.45: (0, 56, 14), 0.8: (-78, 44, 0)},
-    "shin_right": {0: -14, 0.2: -30, 0.45: -84, 0.8: -72},
-    "foot": {0: 4, 0.2: 14, 0.45: 18, 0.8: -58},
+# The hand lets go at 0.45.
+_THROW: Tracks = {
+    **_ARMED,
+    "left_grip": {0: 1, 0.12: 0, 0.76: 0, 1: 1},
+    "spine": {0: 0, 0.27: (16, 4, 0), 0.48: (-6, -5, 0), 0.64: (-8, -8, 0), 1: 0},
+    "chest": {0: 0, 0.27: (36, 7, 5), 0.48: (-4, -6, 6), 0.64: (-10, -8, 0), 1: 0},
+    "head": {0: 0, 0.27: (-46, -4, 0), 0.48: (8, 10, 0), 0.64: (16, 12, 0), 1: 0},
     "upper_arm_left": {
-        0: (20, 40, 10),
-        0.25: (20, 70, 30),
-        0.5: (0, 20, 50),
-        0.7: (0, -4, 44),
-        0.9: (0, 5, 28),
+        0: (0, 45, 10),
+        0.27: (-105, 98, 0),
+        0.45: (-48, 138, 0),
+        0.64: (-12, 72, 0),
+        1: (10, 40, 10),
     },
-    "forearm_left": {0: 80, 0.3: 60, 0.68: 6},
-    "upper_arm_right": {0: (0, 20, 20), 0.2: (0, -10, 66), 0.55: (0, 20, 84), 0.85: (0, 0, 118)},
-    "forearm_right": {0: 80, 0.2: 35, 0.8: 0},
-    "hand_right": {0.4: 0, 0.75: (-85, 0, -4)},
+    "forearm_left": {0: 80, 0.27: 104, 0.36: 92, 0.47: 14, 0.64: 16, 1: 70},
+    "hand_left": {0: 0, 0.3: 24, 0.5: -30, 0.8: 0},
+    "weapon_x": {0: 0, 0.25: 0.1, 0.7: 0.1, 1: 0},
+    "weapon_y": {0: 0, 0.25: 0.0, 0.55: -0.14, 1: 0},
+    "weapon_z": {0: 0, 0.25: -0.17, 0.7: -0.19, 1: 0},
+    "weapon_yaw": {0: 0, 0.25: -12, 0.7: -18, 1: 0},
+    "weapon_pitch": {0: 0, 0.25: -24, 0.7: -28, 1: 0},
+}
+# The blow lands at 0.35. With empty hands it is a punch.
+_MELEE: Tracks = {
+    **_ARMED,
+    "spine": {0: 0, 0.17: (-10, 3, 0), 0.35: (20, -10, 0), 0.52: (22, -9, 0), 1: 0},
+    "chest": {0: 0, 0.17: (-14, 4, 0), 0.35: (36, -8, 0), 0.52: (40, -6, 0), 1: 0},
+    "head": {0: 0, 0.17: (22, -4, 0), 0.35: (-48, 12, 0), 0.52: (-54, 10, 0), 1: 0},
+    "upper_arm_right": {0: (0, 10, 14), 0.17: (0, -24, 30), 0.35: (-42, 104, 0), 1: (0, 10, 14)},
+    "forearm_right": {0: 70, 0.2: 120, 0.35: 8, 0.52: 16, 1: 60},
+    "upper_arm_left": (15, 24, 14),
+    "forearm_left": 110,
+    "weapon_x": {0: 0, 0.17: 0.07, 0.35: -0.1, 0.52: -0.14, 1: 0},
+    "weapon_y": {0: 0, 0.17: -0.11, 0.35: 0.26, 0.52: 0.22, 1: 0},
+    "weapon_z": {0: 0, 0.17: 0.03, 0.35: 0.13, 0.52: 0.1, 1: 0},
+    "weapon_yaw": {0: 0, 0.17: 6, 0.35: 88, 0.52: 98, 1: 0},
+    "weapon_pitch": {0: 0, 0.17: 20, 0.35: 16, 1: 0},
+    "weapon_roll": {0: 0, 0.17: -10, 0.35: -55, 0.52: -55, 1: 0},
+}
+# The hands are lowest at 0.45. In the upper slot it is a stoop that leaves the legs running.
+_PLACE: Tracks = {
+    "root": {0: (0, 0, -0.04), 0.45: (0, -0.14, -0.42), 1: (0, 0, -0.04)},
+    "hips": {0: -2, 0.45: -24, 1: -2},
+    "spine": {0: 0, 0.45: -26, 1: 0},
+    "chest": {0: 0, 0.45: -16, 1: 0},
+    "head": {0: 0, 0.45: 26, 1: 0},
+    "upper_arm": {0: (14, 20, 12), 0.45: (10, 70, 4), 0.65: (0, 56, 18), 1: (8, 0, 12)},
+    "forearm": {0: 75, 0.45: 16, 1: 35},
 }
 
 
-def action_clips(skeleton: Skeleton, mesh: SkinnedMesh) -> dict[str, Clip]:
-    def death(tracks: Tracks) -> Clip:
-        return _on_the_ground(bake(skeleton, 1.2, tracks), skeleton, mesh)
+def _beats(first: Value, second: Value, halves: int = 8) -> dict[float, Value]:
+    """Keys that swing between two values, `halves` times in all."""
+    return {index / halves: second if index % 2 else first for index in range(halves + 1)}
 
+
+# Eight beats: the hips swing on each, while the right hand, and any weapon, punches the sky.
+_DANCE: Tracks = {
+    "root": {
+        index / 16: (0.0, 0.0, -0.05) if index % 2 else (0.09 - index % 4 * 0.09, -0.02, -0.16)
+        for index in range(17)
+    },
+    "hips": _beats((-16, -4, -9), (16, -4, 9)),
+    "spine": _beats((6, 0, 8), (-6, -4, -8)),
+    "chest": _beats((22, 8, -5), (-8, -8, 7)),
+    "head": _beats((-14, 16, 4), (6, -14, -4)),
+    "clavicle_right": _beats((0, 0, 14), (0, 0, 0)),
+    "upper_arm_right": _beats((-55, 152, 0), (-35, 48, 0)),
+    "forearm_right": _beats(10, 112),
+    "upper_arm_left": _beats((10, -32, 34), (-40, 84, 0)),
+    "forearm_left": _beats(88, 100),
+}
+
+
+def action_clips(skeleton: Skeleton) -> dict[str, Clip]:
     return {
         "reload_rifle": bake(skeleton, 1.7, _RELOAD_RIFLE),
         "reload_pistol": bake(skeleton, 1.3, _RELOAD_PISTOL),
+        "reload_shotgun": bake(skeleton, 2.0, _RELOAD_SHOTGUN),
         "equip": bake(skeleton, 0.5, _EQUIP),
+        "throw": bake(skeleton, 1.0, _THROW),
+        "melee": bake(skeleton, 1.0, _MELEE),
+        "place": with_legs(skeleton, bake(skeleton, 0.6, _PLACE)),
         "dash": bake(skeleton, 0.5, _DASH),
         "cheer": bake(skeleton, 2.4, _CHEER),
-        "death_back": death(_DEATH_BACK),
-        "death_front": death(_DEATH_FRONT),
-        "death_twist": death(_DEATH_TWIST),
+        "dance": with_legs(skeleton, bake(skeleton, 3.2, _DANCE), crouch=0.5),
     }
-
-
-def _on_the_ground(clip: Clip, skeleton: Skeleton, mesh: SkinnedMesh) -> Clip:
-    """Lower each frame until the body's lowest point touches the ground."""
-    unbind = skeleton.inverse_rest_matrices()
-    heights = (unbind @ skeleton.model_matrices(Pose(clip.rotations, clip.roots)))[..., 2]
-    points = np.column_stack((mesh.positions, np.ones(len(mesh.positions)))).astype(np.float64)
-    lowest = np.einsum("fnk,nk->fn", heights[:, mesh.joints[:, 0]], points).min(1)
-    return replace(clip, roots=clip.roots - lowest[:, None] * (0.0, 0.0, 1.0))

@@ -33,6 +33,7 @@ class Body(Definition):
         from ..motion import Rig
         from .actions import action_clips
         from .anatomy import HEIGHT, make_skeleton, make_sockets
+        from .deaths import death_clips
         from .locomotion import locomotion_clips
         from .mannequin import Palette, make_mesh
         from .pieces import Paint
@@ -53,6 +54,6 @@ class Body(Definition):
             skeleton=skeleton,
             inverse_binds=skeleton.inverse_rest_matrices(),
             mesh=mesh,
-            clips=locomotion_clips(skeleton) | action_clips(skeleton, mesh),
+            clips=locomotion_clips(skeleton) | action_clips(skeleton) | death_clips(skeleton, mesh),
             sockets=make_sockets(scale),
         )

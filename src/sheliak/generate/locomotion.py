@@ -20,7 +20,7 @@ _CYCLES_TO_SETTLE = 3
 
 def locomotion_clips(skeleton: Skeleton) -> dict[str, Clip]:
     def on_feet(seconds: float, tracks: Tracks, speed: float = 0.0, crouch: float = 0.0) -> Clip:
-        return _with_legs(skeleton, bake(skeleton, seconds, tracks, loop=True), speed, crouch)
+        return with_legs(skeleton, bake(skeleton, seconds, tracks, loop=True), speed, crouch)
 
     return {
         "idle": on_feet(_BREATH, _idle()),
@@ -30,7 +30,7 @@ def locomotion_clips(skeleton: Skeleton) -> dict[str, Clip]:
         "crouch_walk": on_feet(_STRIDE, _crouch_walk(), 2.5, 1.0),
         "jump": bake(skeleton, 1.0, _JUMP, loop=True),
         "fall": bake(skeleton, 1.0, _FALL, loop=True),
-        "land": _with_legs(skeleton, bake(skeleton, 0.2, _LAND), 0.0, 0.0),
+        "land": with_legs(skeleton, bake(skeleton, 0.2, _LAND)),
     }
 
 
@@ -154,7 +154,8 @@ _LAND: Tracks = {
 }
 
 
-def _with_legs(skeleton: Skeleton, clip: Clip, speed: float, crouch: float) -> Clip:
+def with_legs(skeleton: Skeleton, clip: Clip, speed: float = 0.0, crouch: float = 0.0) -> Clip:
+    """The clip, with legs that stand or step under its hips."""
     body = Humanoid(skeleton)
     gait = Gait(body)
     gait.stand(crouch)
