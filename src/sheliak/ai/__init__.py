@@ -1,7 +1,8 @@
 """What bots are made of: behaviour trees, blackboards and senses.
 
 Each part loads on first use, and works without the others. Finding a way through a level is in
-`sheliak.ai.navigation`. Units are metres, seconds and degrees.
+`sheliak.ai.navigation`, and choosing a place in `sheliak.ai.queries`.
+Units are metres, seconds and degrees.
 """
 
 from typing import TYPE_CHECKING

@@ -1,5 +1,6 @@
-"""The classes of trees and senses that data may name."""
+"""The classes of trees, senses and queries that data may name."""
 
+from . import queries
 from .senses import Senses, StimuliSource
 from .trees import (
     BlackboardSchema,
@@ -24,6 +25,20 @@ from .trees import (
 )
 
 CLASSES = (
+    queries.Angle,
+    queries.Criterion,
+    queries.Distance,
+    queries.GridPoints,
+    queries.Height,
+    queries.Hidden,
+    queries.NavMeshPoints,
+    queries.PathLength,
+    queries.PointGenerator,
+    queries.Query,
+    queries.Reachable,
+    queries.RingPoints,
+    queries.RunQuery,
+    queries.Visible,
     BlackboardSchema,
     Brain,
     Condition,

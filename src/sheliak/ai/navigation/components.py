@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sheliak.core import Component, SheliakError, Signal, Triple, Vec3
 
 if TYPE_CHECKING:
+    from .navmesh import NavMesh
     from .system import Body
 
 MAX_RADIUS = 10.0
@@ -13,6 +14,8 @@ MAX_RADIUS = 10.0
 
 class Crowd:
     """The scene's `Navigation`, as components find it without loading its kernels."""
+
+    navmesh: "NavMesh"
 
     def join(self, member: "NavObstacle | Navigator") -> None:
         raise NotImplementedError

@@ -1,10 +1,12 @@
 """The classes that data can name, and the tags that they use."""
 
 from . import combat, services, travel
+from .objective import Objective
 from .pilot import Pilot
 from .skills import Skill
 
 CLASSES: tuple[type, ...] = (
+    Objective,
     Pilot,
     Skill,
     combat.Attack,
