@@ -135,9 +135,7 @@ def navmesh():
     floors = [(0, 0, 4, 20), (4, 0, 8, 4), (8, 0, 12, 20), (20, 0, 24, 4)]
     corners = [[(a, b, 0), (c, b, 0), (c, d, 0), (a, d, 0)] for a, b, c, d in floors]
     faces = [np.add(face, 4 * n) for n in range(4) for face in ((0, 1, 2), (0, 2, 3))]
-    return bake_navmesh(
-        Mesh(np.reshape(corners, (-1, 3)).astype(float), np.array(faces)), AgentSize()
-    )
+    return bake_navmesh(Mesh.of(corners, faces), AgentSize())
 
 
 def test_paths_are_measured_round_corners_and_unreachable_points_are_dropped(navmesh):
@@ -228,8 +226,8 @@ def test_the_task_writes_the_point_to_a_key_and_unsets_it_when_a_place_is_unknow
 
 def test_the_task_places_an_actor_where_it_was_sensed_not_where_it_is():
     scene, tree = Scene(), Tree(blackboard=KEYS, root=RunQuery(query=AWAY, result="Spot"))
-    guard = scene.spawn("pawn", [Senses(), Brain(tree=tree)], team=1)
-    thief = scene.spawn("pawn", [], position=(9, 0, 0), team=2)
+    guard = scene.spawn(Senses(), Brain(tree=tree), team=1)
+    thief = scene.spawn(position=(9, 0, 0), team=2)
     Perception.of(scene).report_noise(thief, (0, 9, 0))
     guard.get(Brain).blackboard["Threat"] = thief
     for _ in range(6):

@@ -1,20 +1,21 @@
 """Tree tasks for a fight."""
 
-from math import hypot
+from math import dist, hypot
 from typing import Annotated
 
 from pydantic import Field
 
-from sheliak.ai import Agent, KeyOf, TreeTask
+from sheliak.ai import Agent, KeyOf, Service, TreeTask
 from sheliak.core import Tag
 
 from .. import tags
-from ..items.quick_bar import QuickBar
 from .pilot import Pilot
 from .travel import place_of
 
 _Seconds = Annotated[float, Field(gt=0, le=600)]
 _GLANCE = 0.1
+_FACING = 25.0
+_KEEP_AIMING = 0.8
 
 
 class Press(TreeTask):
@@ -33,6 +34,8 @@ class Attack(TreeTask):
     target: Annotated[str, KeyOf("actor")]
     burst: tuple[_Seconds, _Seconds] = (0.5, 1.1)
     pause: tuple[_Seconds, _Seconds] = (0.2, 0.4)
+    aim_beyond: Annotated[float, Field(ge=0)] = 18.0
+    """Aims down the sights at a target this far away."""
 
     async def run(self, agent: Agent) -> bool:
         pilot, board, random = agent.actor.get(Pilot), agent.blackboard, agent.random
@@ -41,6 +44,8 @@ class Attack(TreeTask):
             while (enemy := board[self.target]) and (known := pilot.senses.target(enemy)):
                 pilot.track(known)
                 engaged = True
+                away = dist(pilot.pawn.position, known.position) if pilot.pawn else 0.0
+                pilot.aiming = away > self.aim_beyond * (_KEEP_AIMING if pilot.aiming else 1.0)
                 seen_for = agent.clock.now - (known.visible_since or 0.0)
                 if seen_for < pilot.skill.reaction_time - 1e-6:
                     await agent.wait(min(pilot.skill.reaction_time - seen_for, 2 * _GLANCE))
@@ -54,18 +59,34 @@ class Attack(TreeTask):
                 await agent.wait(random.uniform(*self.pause) if automatic else _GLANCE)
             return engaged
         finally:
-            pilot.firing = False
+            pilot.firing = pilot.aiming = False
             pilot.track(None)
 
 
 def _holds_automatic(pilot: Pilot) -> bool:
-    bar = pilot.pawn.find(QuickBar) if pilot.pawn else None
-    item = bar.item if bar else None
+    item = pilot.bar.item if pilot.bar else None
     return item is None or item.definition.weapon is None or item.definition.weapon.automatic
 
 
+class StrikeWhenClose(Service):
+    """Taps an input, such as melee, while it faces a target that is within reach."""
+
+    target: Annotated[str, KeyOf("actor")]
+    input: Tag
+    reach: Annotated[float, Field(gt=0, le=1000)] = 1.8
+
+    def run(self, agent: Agent) -> None:
+        pilot = agent.actor.get(Pilot)
+        known = pilot.senses.target(agent.blackboard[self.target])
+        if known is None or pilot.pawn is None:
+            return
+        near = dist(pilot.pawn.position, known.position) <= self.reach
+        if near and pilot.off_aim < _FACING and pilot.has_reacted_to(known):
+            pilot.tap(self.input)
+
+
 class Strafe(TreeTask):
-    """Weaves from side to side, closing in or backing off to keep a range."""
+    """Weaves from side to side, closing in or backing off to keep a range that suits its weapon."""
 
     target: Annotated[str, KeyOf("actor", "vector")]
     near: Annotated[float, Field(ge=0)] = 6.0
@@ -92,7 +113,9 @@ class Strafe(TreeTask):
                     await agent.wait(0.6)
                     blocked = 0
                     continue
-                closing = 1.2 if distance > self.far else -0.8 if distance < self.near else 0.15
+                far = min(self.far, pilot.reach)
+                near = min(self.near, 0.4 * far)
+                closing = 1.2 if distance > far else -0.8 if distance < near else 0.15
                 if blocked > 1:
                     closing = random.uniform(-3.0, 3.0)
                 scale = 1.0 / (distance * hypot(closing, 1.0))

@@ -1,6 +1,6 @@
 """Places that a mode wants its teams to hold."""
 
-from sheliak.core import Component, Scene
+from sheliak.core import Actor, Component, Scene
 
 from ..zones import Zone
 
@@ -14,8 +14,8 @@ class Objective(Component):
         self.zone = self.actor.get(Zone)
         self.urgency: dict[int, float] = {}
         """How much each team should care, 1 if left out. At 0 its bots stay away."""
-        self.claims: list[Component] = []
-        """The pilots that are bound for it."""
+        self.claims: list[Actor] = []
+        """The pawns of the bots that are bound for it."""
         objectives = Objectives.of(self.scene).all
         objectives.append(self)
         self.handles.on_close(lambda: objectives.remove(self))

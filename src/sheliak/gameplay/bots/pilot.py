@@ -1,15 +1,16 @@
 """A bot's hands: it turns what its tree wants into the same commands that a human sends."""
 
-from math import atan2, cos, degrees, hypot, radians, sin
+from math import atan2, cos, degrees, hypot, inf, radians, sin
 
 from sheliak.ai import Brain, Senses, Target
 from sheliak.ai.navigation import Navigator
-from sheliak.core import Actor, Command, Component, Tag, Triple, Vec3
+from sheliak.core import Actor, Command, Component, Tag, Tracer, Triple, Vec3
 from sheliak.physics import Movement
 
 from .. import tags
 from ..controllers import IDLE, Controller
 from ..health import Health
+from ..items.quick_bar import QuickBar
 from .skills import Skill
 
 _CHEST = 0.66
@@ -29,6 +30,8 @@ class Pilot(Component):
 
     skill: Skill = Skill()
     fire_input: Tag | None = None
+    aim_input: Tag | None = None
+    """Held while `aiming`."""
 
     def on_attach(self) -> None:
         self._controller = self.actor.get(Controller)
@@ -36,6 +39,14 @@ class Pilot(Component):
         self.pawn: Actor | None = None
         self.firing = False
         """Pull the trigger whenever the aim is near the tracked target."""
+        self.aiming = False
+        self.stance: tuple[float, float] | None = None
+        """A yaw and pitch to take whatever it tracks, as for a throw. It holds its fire."""
+        self.off_aim = 0.0
+        """How far the last command's view was from where it wants to look."""
+        self.reach = inf
+        """How far the weapon in hand is of use."""
+        self.switched_at = -inf
         self.look_at: Triple | None = None
         """Where to look while it tracks no one; None looks where it walks."""
         self._tracked: Target | None = None
@@ -43,6 +54,7 @@ class Pilot(Component):
         self._velocity = (0.0, 0.0)
         self._error = (0.0, 0.0)
         self._taps: tuple[str, ...] = ()
+        self._screened = False
         self._random = self.scene.random["aim"]
         self._controller.pilot = self._command
         self.handles.add(self._controller.possessed.connect(self._board))
@@ -64,11 +76,17 @@ class Pilot(Component):
             self._tracked, self._velocity = target, (0.0, 0.0)
             if target is not None:
                 self._note(target)
+                self._screened = self._is_screened()
                 spread = self.skill.aim_error
                 self._error = (
                     self._random.gauss(0.0, 1.5 * spread),
                     self._random.gauss(0.0, spread),
                 )
+
+    def has_reacted_to(self, target: Target) -> bool:
+        """Whether the target has been in sight for the bot's reaction time."""
+        since = target.visible_since
+        return since is not None and self.scene.clock.now - since >= self.skill.reaction_time - 1e-6
 
     def _on_death(self, actor_id: int) -> None:
         if self.pawn is not None and self.pawn.id == actor_id:
@@ -82,10 +100,12 @@ class Pilot(Component):
             self.navigator.stop()
         self.pawn = self.senses.body = pawn
         self.firing, self.look_at, self._tracked, self._taps = False, None, None, ()
+        self.aiming, self.stance, self.reach = False, None, inf
         if pawn is not None:
             self.navigator: Navigator = pawn.get(Navigator)
             self.health = pawn.find(Health)
-            movement = pawn.get(Movement)
+            self.bar = pawn.find(QuickBar)
+            self.movement = movement = pawn.get(Movement)
             self.eye_height = movement.height - movement.eye_depth
             if brain is not None:
                 brain.restart()
@@ -95,6 +115,15 @@ class Pilot(Component):
         body = target.actor.find(Movement) if target.visible else None
         self._seen = (x, y, z + _CHEST * (body.current_height if body else 1.8), target.time)
 
+    def _is_screened(self) -> bool:
+        """Whether a teammate stands in the line of fire."""
+        pawn, eye = self.pawn, self.movement.eye
+        line = Vec3(*self._seen[:3]) - eye
+        if pawn is None or pawn.team is None or not (length := line.length):
+            return False
+        hit = self.scene.get(Tracer).trace(eye, line * (1.0 / length), length, ignore=pawn)
+        return hit is not None and hit.actor is not None and hit.actor.team == pawn.team
+
     def _observe(self, _senses: Senses) -> None:
         target = self._tracked
         if target is None or not target.visible:
@@ -102,6 +131,7 @@ class Pilot(Component):
             return
         x, y, _, then = self._seen
         self._note(target)
+        self._screened = self._is_screened()
         if (elapsed := target.time - then) > 0.0:
             speed = ((self._seen[0] - x) / elapsed, (self._seen[1] - y) / elapsed)
             self._velocity = speed if hypot(*speed) < _FASTEST_TARGET else (0.0, 0.0)
@@ -119,8 +149,10 @@ class Pilot(Component):
         controller, navigator, skill = self._controller, self.navigator, self.skill
         yaw, pitch = controller.yaw, controller.pitch
         walk_x, walk_y = navigator.direction
-        tracking = self._tracked is not None
-        if tracking:
+        tracking = self._tracked is not None and self.stance is None
+        if self.stance is not None:
+            want_yaw, want_pitch = self.stance
+        elif tracking:
             x, y, z, seen_at = self._seen
             # Shots are traced before this tick's movement, so aim at where the last tick left it.
             ahead = min(self.scene.clock.now - dt - seen_at, 0.2) - skill.tracking_lag
@@ -143,11 +175,17 @@ class Pilot(Component):
             yaw += turn * share
             pitch += tilt * share
             off *= 1.0 - share
+        self.off_aim = off
 
         taps, self._taps = self._taps, ()
         if navigator.wants_jump:
             taps += (tags.JUMP,)
-        shooting = self.firing and tracking and off < _ON_TARGET and self.fire_input
+        held: tuple[str, ...] = ()
+        if tracking:
+            if self.aiming and self.aim_input:
+                held = (self.aim_input,)
+            if self.firing and off < _ON_TARGET and self.fire_input and not self._screened:
+                held += (self.fire_input,)
         angle = radians(yaw)
         cosine, sine = cos(angle), sin(angle)
         return Command(
@@ -155,7 +193,7 @@ class Pilot(Component):
             yaw,
             pitch,
             None,
-            (shooting,) if shooting else (),
+            held,
             taps,
         )
 

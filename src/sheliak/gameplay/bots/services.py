@@ -6,7 +6,6 @@ from typing import Annotated
 from sheliak.ai import Agent, KeyOf, Service
 
 from .. import tags
-from ..items.quick_bar import QuickBar
 from .pilot import Pilot
 
 
@@ -16,6 +15,8 @@ class PickTarget(Service):
     target: Annotated[str, KeyOf("actor")]
     """Set only while an enemy is in sight."""
     lead: Annotated[str, KeyOf("vector")]
+    range: Annotated[str, KeyOf("float")] | None = None
+    """How far away the lead is."""
     loyalty: float = 0.6
     """The present target counts as this much of its distance, so that the choice is steady."""
 
@@ -37,6 +38,8 @@ class PickTarget(Service):
                 best, best_rank = known, rank
         board[self.target] = best.actor if best is not None and best.visible else None
         board[self.lead] = None if best is None else best.position
+        if self.range is not None:
+            board[self.range] = None if best is None else dist(here, best.position)
 
 
 class WatchSelf(Service):
@@ -45,7 +48,7 @@ class WatchSelf(Service):
     health: Annotated[str, KeyOf("float")]
     magazine: Annotated[str, KeyOf("float")]
     """Reads as full when there is nothing to reload with."""
-    dry: Annotated[str, KeyOf("bool")]
+    dry: Annotated[str, KeyOf("bool")] | None = None
     """The weapon in hand has no rounds at all."""
 
     def run(self, agent: Agent) -> None:
@@ -53,11 +56,12 @@ class WatchSelf(Service):
         if pilot.pawn is None:
             return
         board[self.health] = pilot.health.fraction if pilot.health else 1.0
-        bar = pilot.pawn.find(QuickBar)
-        item = bar.item if bar else None
+        item = pilot.bar.item if pilot.bar else None
         if item is None or (weapon := item.definition.weapon) is None:
-            board[self.magazine], board[self.dry] = 1.0, False
-            return
-        rounds, spare = item.counters.count(tags.MAGAZINE), tags.SPARE in item.counters
-        board[self.magazine] = rounds / weapon.magazine if spare else 1.0
-        board[self.dry] = not (rounds or spare)
+            board[self.magazine], dry = 1.0, False
+        else:
+            rounds, spare = item.counters.count(tags.MAGAZINE), tags.SPARE in item.counters
+            board[self.magazine] = rounds / weapon.magazine if spare else 1.0
+            dry = not (rounds or spare)
+        if self.dry is not None:
+            board[self.dry] = dry

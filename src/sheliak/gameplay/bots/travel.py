@@ -1,12 +1,14 @@
 """Tree tasks that take a bot somewhere."""
 
+from functools import cached_property
 from math import dist
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from sheliak.ai import Agent, KeyOf, TreeTask, navigation
-from sheliak.core import Actor, Tag, Tracer, Triple, Vec3, first_of
+from sheliak.ai.queries import Distance, Hidden, NavMeshPoints, Query, Situation
+from sheliak.core import Actor, Tag, Triple, Vec3, first_of
 
 from .pilot import Pilot
 
@@ -91,37 +93,47 @@ class Roam(TreeTask):
 
 
 class TakeCover(TreeTask):
-    """Runs to a place that a threat cannot see, and that is not toward it."""
+    """Runs to the place that a query picks, given the place `threat`."""
 
     threat: Annotated[str, KeyOf("actor", "vector")]
+    query: Query | None = None
+    """By default: of `samples` places within `radius`, a near one, hidden and not toward it."""
     radius: _Metres = 14.0
     samples: _Samples = 8
     escape_input: Tag | None = None
     """Tapped as it sets off, such as a dash."""
+
+    @field_validator("query")
+    @classmethod
+    def _names_only_the_threat(cls, query: Query | None) -> Query | None:
+        if query is not None and (others := [name for name in query.places if name != "threat"]):
+            raise ValueError(f"this query may name only the place 'threat', not {others[0]!r}")
+        return query
+
+    @cached_property
+    def _query(self) -> Query:
+        return self.query or Query(
+            generator=NavMeshPoints(count=self.samples, radius=self.radius),
+            tests=(
+                Hidden(to="threat", weight=3.0),
+                Distance(to="threat", weight=2.0),
+                Distance(min=2.0, weight=-1.0),
+            ),
+        )
 
     async def run(self, agent: Agent) -> bool:
         pilot = agent.actor.get(Pilot)
         threat = place_of(pilot, agent.blackboard[self.threat])
         if pilot.pawn is None or threat is None:
             return False
-        here, up = pilot.pawn.position, (0.0, 0.0, pilot.eye_height)
-        navmesh, tracer = pilot.scene.get(navigation.Navigation).navmesh, pilot.scene.get(Tracer)
-
-        def safety(place: Vec3) -> float:
-            hidden = not tracer.clear_line(threat + up, place + up)
-            return 2 * self.radius * hidden + dist(place, threat) - 0.5 * dist(place, here)
-
-        drawn = (
-            navmesh.random_point(agent.random, here, here, self.radius) for _ in range(self.samples)
-        )
-        places = [place for place in drawn if place is not None and dist(place, here) > 2.0]
-        if not places:
+        situation = Situation.of(pilot.scene, pilot.pawn.position, {"threat": threat})
+        situation.actor = agent.actor
+        if (place := self._query.run(situation).point) is None:
             return False
-        if self.escape_input is None:
-            return await walk(pilot, max(places, key=safety), 1.0)
-        escape = self.escape_input
+        if (escape := self.escape_input) is None:
+            return await walk(pilot, place, 1.0)
         with agent.clock.call_later(0.2, lambda: pilot.tap(escape)):
-            return await walk(pilot, max(places, key=safety), 1.0)
+            return await walk(pilot, place, 1.0)
 
 
 async def _wander_back(agent: Agent, pilot: Pilot) -> bool:
