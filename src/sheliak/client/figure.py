@@ -8,11 +8,11 @@ import numpy as np
 
 from sheliak.core import Actor, Cue, HandleGroup, Triple, Vec3
 from sheliak.gameplay import Appearance, Health, Hero, PawnExtension, tags
-from sheliak.motion import AnimationInput, Animator, Montages, PropModel
+from sheliak.motion import AnimationInput, AnimationStyle, Animator, Montages, PropModel
 from sheliak.physics import Movement
 
 from .assets import Assets
-from .render import Stage
+from .render import Character, Stage
 
 _APPEAR_SECONDS = 0.35
 _FADE_AFTER = 1.7
@@ -34,13 +34,13 @@ class Figure:
         """Where it was last drawn."""
         self.fade = 0.0
         """How much of it to leave out, for a camera that is too near."""
-        rig = assets.rig(body_id)
-        self.character = stage.add_character(rig)
-        self.animator = Animator(rig)
-        self._assets = assets
+        self._stage, self._assets = stage, assets
         self._ragdolls = ragdolls
         self._ragdoll: Any = None
         self._appearance = actor.get(Appearance)
+        self._fallback = body_id
+        self._chosen = self._appearance.chosen
+        self.character, self.animator = self._make_body()
         self._prop_id = ""
         self._prop: PropModel | None = None
         self._yaw = actor.yaw
@@ -48,7 +48,8 @@ class Figure:
         self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
         self._limp_for = 0.0
         self._handles = HandleGroup()
-        self._handles.add(self.character)
+        self._handles.on_close(lambda: self.character.close())
+        self._handles.add(actor.scene.cues.tap.connect(self._keep_time))
         self.character.visible = False
         if montages := actor.find(Montages):
             self._handles.add(montages.event.connect(self._cue))
@@ -80,6 +81,8 @@ class Figure:
             self._go_limp(dt, health)
         else:
             self.position, self._yaw = position, yaw
+            if self._appearance.chosen != self._chosen:
+                self._change_body()
             self._hold(self._appearance.prop_id)
             self._animate(dt, now, pitch)
             self.character.place(position, yaw)
@@ -92,10 +95,27 @@ class Figure:
         vanishing = (self._limp_for - _FADE_AFTER) / _FADE_SECONDS
         character.dissolve(min(1.0, max(0.0, appearing, vanishing, self.fade)))
 
+    def _make_body(self) -> tuple[Character, Animator]:
+        appearance, assets = self._appearance, self._assets
+        rig, style_id = assets.rig(appearance.body_id or self._fallback), appearance.style_id
+        style = assets.library.get(style_id, AnimationStyle) if style_id else None
+        return self._stage.add_character(rig), Animator(rig, style)
+
+    def _change_body(self) -> None:
+        self._hold("")
+        before, self._chosen = self.character, self._appearance.chosen
+        self.character, self.animator = self._make_body()
+        self.character.set_team_colour(before.team_colour)
+        before.close()
+
+    def _keep_time(self, cue: Cue) -> None:
+        if cue.actor == self.actor.id and cue.tag.startswith(tags.FOOTSTEP_CUE):
+            self.animator.keep_time()
+
     def _hold(self, prop_id: str) -> None:
         if prop_id != self._prop_id:
             self._prop_id, self._prop = prop_id, self._assets.prop(prop_id) if prop_id else None
-            self.character.hold(None if self._prop is None else self._prop.mesh)
+            self.character.hold(self._prop)
 
     def _animate(self, dt: float, now: float, pitch: float | None) -> None:
         actor, prop = self.actor, self._prop
@@ -121,8 +141,6 @@ class Figure:
                 magazine=None if prop is None else prop.sockets.get("magazine"),
             ),
         )
-        if self.animator.footfalls and movement is not None and movement.speed > 1.0:
-            self._cue(tags.FOOTSTEP_CUE)
 
     def _go_limp(self, dt: float, health: Health) -> None:
         self._limp_for += dt

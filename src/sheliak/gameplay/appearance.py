@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from sheliak.content import Bundle, Of, Ref
 from sheliak.core import Component, Cue, InitState, replicated
+from sheliak.motion import AnimationStyle
 
 from . import tags
 from .pawn_extension import PawnExtension
@@ -15,14 +16,26 @@ class Appearance(Component):
     body: Annotated[Ref[Any] | None, Of("bodies"), Bundle.CLIENT] = None
     prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
     """What it holds while nothing is equipped."""
+    style: Annotated[Ref[AnimationStyle] | None, Bundle.CLIENT] = None
 
     held_prop: str = replicated("")
+
+    chosen = ("", "")
+    """The ids of a body and a style that cosmetics have put in place of its own."""
 
     def on_attach(self) -> None:
         extension = self.actor.find(PawnExtension)
         self.shown = extension is None
         if extension is not None:
             self.start(self._show_when_ready(extension))
+
+    @property
+    def body_id(self) -> str:
+        return self.chosen[0] or (self.body.id if self.body else "")
+
+    @property
+    def style_id(self) -> str:
+        return self.chosen[1] or (self.style.id if self.style else "")
 
     @property
     def prop_id(self) -> str:

@@ -1,6 +1,6 @@
 """Bodies: the mannequin's parameters as an asset."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class Body(Definition):
     asset_type = "bodies"
 
+    frame: Literal["athlete", "brawler"] = "athlete"
+    """Which mesh it has."""
     height: float = Field(default=1.8, ge=1.4, le=2.4)
     bulk: float = Field(default=1.0, ge=0.8, le=1.3)
     """Scales its width and depth."""
@@ -31,6 +33,7 @@ class Body(Definition):
         """Generate its skeleton, mesh and clips."""
         # Imported here, since a match with no window reads bodies but never builds one.
         from ..motion import Rig
+        from . import athlete, brawler
         from .actions import action_clips
         from .anatomy import HEIGHT, make_skeleton, make_sockets
         from .deaths import death_clips
@@ -49,7 +52,8 @@ class Body(Definition):
             light=Paint(self.light, team=self.light_team, glow=1.0),
         )
         skeleton = make_skeleton(scale)
-        mesh = make_mesh(skeleton, palette, scale)
+        frame = brawler if self.frame == "brawler" else athlete
+        mesh = make_mesh(skeleton, frame.middle(palette), frame.right_side(palette), scale)
         return Rig(
             skeleton=skeleton,
             inverse_binds=skeleton.inverse_rest_matrices(),

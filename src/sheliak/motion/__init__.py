@@ -14,6 +14,7 @@ from ..core.lazy import lazy_exports
 from .montage import Montage, MontageEvent
 from .montages import Montages
 from .sockets import BodySockets
+from .style import AnimationStyle
 
 if TYPE_CHECKING:
     from .animator import AnimationInput, Animator
@@ -43,6 +44,7 @@ __getattr__ = lazy_exports(
 
 __all__ = [
     "AnimationInput",
+    "AnimationStyle",
     "Animator",
     "BodySockets",
     "Clip",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import hypot, isfinite
+from math import cos, hypot, isfinite, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from .montage import Montage
 from .ragdoll import RagdollBinding, RagdollBone
 from .rig import Hold, Rig
 from .scalar import Spring, clamp, multiply, smoothstep, tilt, turn
+from .style import AnimationStyle
 
 # A longer frame is animated as if it were this long.
 MAX_STEP = 0.25
@@ -31,6 +32,8 @@ _HEADING_SHARES = (0.66, 0.42, 0.16, 0.08, 0.0)
 _STANCE_SHARES = (0.55, 0.78, 1.0, 0.5, 0.06)
 _LEAN_SHARES = (0.7, 1.0, 1.0, 0.7, 0.35)
 _JOLT_SHARES = (0.1, 0.5, 1.0, 1.2, 1.4)
+_HUNCH_SHARES = (0.3, 0.7, 1.0, 0.9, 0.0)
+_ROLL_SHARES = (-0.4, 0.4, 1.0, 0.8, 0.4)
 _SHARES = tuple(
     zip(_PITCH_SHARES, _HEADING_SHARES, _STANCE_SHARES, _LEAN_SHARES, _JOLT_SHARES, strict=True)
 )
@@ -55,7 +58,7 @@ class AnimationInput(NamedTuple):
 class Animator:
     """Poses one humanoid. Every matrix is in model space and for row vectors, as Panda3D's are."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, style: AnimationStyle | None = None) -> None:
         self.rig = rig
         self.skin = np.zeros((len(rig.skeleton), 4, 4), np.float32)
         """Takes the mesh's vertices to their posed places. Each update writes it in place."""
@@ -65,7 +68,8 @@ class Animator:
         """The feet, `left` or `right`, that landed in the last update."""
         self._body = Humanoid(rig.skeleton)
         self._mixer = Mixer(rig)
-        self._gait = Gait(self._body)
+        self._gait = Gait(self._body, style)
+        self._hunch = self._roll = 0.0
         self._holding = Holding(self._body, rig.sockets)
         self._sockets = {
             name: (rig.skeleton.index(joint), to_matrices(rotation, offset))
@@ -81,6 +85,14 @@ class Animator:
         self._ragdoll: RagdollBinding | None = None
         self.update(0.0, AnimationInput())
         self._yaw = None
+
+    @property
+    def style(self) -> AnimationStyle:
+        return self._gait.style
+
+    def keep_time(self) -> None:
+        """Say that a foot is heard to land now, so that the next steps fall in with the sound."""
+        self._gait.keep_time()
 
     def kick(self, strength: float = 1.0) -> None:
         """Recoil from a shot."""
@@ -121,6 +133,7 @@ class Animator:
 
         pitch = clamp(state.aim_pitch, -90.0, 90.0)
         figure = Figure(self._body, mix.rotations, mix.root)
+        self._carry(figure, speed, crouch, planted, mix.controls.aim)
         self._turn_torso(figure, blend, vx, vy, pitch, speed, mix.controls.aim, planted)
         gait.pose_legs(figure, planted, dt)
         for joint in self._body.torso[1:]:
@@ -192,6 +205,23 @@ class Animator:
             ("land", landing, (1.0 - air) * landing),
         ]
 
+    def _carry(
+        self, figure: Figure, speed: float, crouch: float, planted: float, weight: float
+    ) -> None:
+        """Add the style's weight and swagger."""
+        style, body, phase = self._gait.style, self._body, self._gait.phase
+        stepping, upright = smoothstep(speed / WALK_SPEED) * planted, 1.0 - crouch
+        # 1 while the weight is on the right foot, and -1 on the left.
+        side = -cos(tau * (phase - 0.16)) * stepping
+        drop = style.sink * planted + style.stomp * cos(2 * tau * (phase - 0.1)) * stepping
+        x, y, z = figure.positions[body.torso[0]]
+        figure.positions[body.torso[0]] = (x + style.sway * side, y, z - drop * upright)
+        self._hunch = style.hunch * upright
+        self._roll = style.roll * side * (1.0 - 0.7 * self._holding.aiming)
+        if out := style.arms_out * weight:
+            for arm, angle in zip(body.arms, (out, -out), strict=True):
+                figure.local[arm.root] = multiply(turn(0.0, 0.0, angle), figure.local[arm.root])
+
     def _turn_torso(
         self,
         figure: Figure,
@@ -223,7 +253,8 @@ class Animator:
             aimed, headed, stood, leant, jolted = _SHARES[index]
             twist = stance * stood
             down = forward * leant + jolt_forward * jolted - pitch * aimed
-            roll = right * leant + jolt_right * jolted
+            roll = right * leant + jolt_right * jolted + self._roll * _ROLL_SHARES[index]
+            down += self._hunch * _HUNCH_SHARES[index]
             if index < 2:
                 twist -= square / (1 + index)
             elif index > 2:

@@ -4,6 +4,8 @@ from math import atan2, cos, degrees, exp, hypot, pi, radians, sin, sqrt
 
 from .humanoid import SIDES, Figure, Humanoid
 from .scalar import Spring, clamp, nlerp, place, smoothstep, turn
+from .stride import aheadness, cadence_at
+from .style import AnimationStyle
 
 MOVING_SPEED = 0.15
 WALK_SPEED = 1.6
@@ -14,6 +16,8 @@ MAX_TWIST = 55.0
 # How far off a standing foot may be without a step to put it right.
 SETTLED_DISTANCE = 0.11
 SETTLED_TWIST = 28.0
+# The most that the steps hurry or dawdle to fall in with a beat, as a share of their rate.
+MAX_HURRY = 0.3
 
 Spot = tuple[float, float, float]
 """A foot's place on the ground in the body's frame: right, forward and yaw."""
@@ -36,7 +40,8 @@ class Foot:
 class Gait:
     """Steps in any direction, and on the spot when the body has turned or stopped mid-stride."""
 
-    def __init__(self, body: Humanoid) -> None:
+    def __init__(self, body: Humanoid, style: AnimationStyle | None = None) -> None:
+        self.style = style or AnimationStyle()
         self.phase = 0.0
         """The left foot lands at 0 and the right at 0.5."""
         self.cadence = 0.0
@@ -48,13 +53,17 @@ class Gait:
         self._body = body
         self._heading = Spring(16.0)
         self._backwards = False
-        self._vx = self._vy = self._pace = self._sink = 0.0
+        self._vx = self._vy = self._pace = self._sink = self._behind = 0.0
 
     def stand(self, braced: float) -> None:
         """Put both feet in their places at once."""
         left, right = self._homes(braced, 0.0)
         self.feet = (Foot(left), Foot(right))
         self.phase = 0.0 if self.phase < 0.5 else 0.5
+
+    def keep_time(self) -> None:
+        """A foot should be landing now. The next steps make up the difference."""
+        self._behind = 0.25 - (self.phase + 0.25) % 0.5
 
     def update(
         self, dt: float, vx: float, vy: float, turned: float, crouch: float, braced: float
@@ -78,17 +87,18 @@ class Gait:
                 foot.pitch -= foot.pitch * ease
             return
 
-        ahead = clamp(0.55 + 0.6 * self._vy / pace) if pace else 0.0
-        # Cycles a second: strides lengthen with speed, and are short and quick unless forwards.
-        travelling = (0.9 + 0.115 * pace) * (1.14 - 0.14 * ahead + 0.28 * crouch)
+        ahead = aheadness(pace, self._vy)
+        travelling = cadence_at(pace, self._vy, crouch)
         cadence = self.cadence = 1.9 + (travelling - 1.9) * smoothstep(pace / 0.6)
         contact = 0.72 + 0.16 * ahead - 0.16 * crouch
         duty = min(0.56, contact * cadence / pace) if pace else 0.56
         running = smoothstep((pace - WALK_SPEED) / (RUN_SPEED - WALK_SPEED)) * (1.0 - 0.8 * crouch)
-        lift = 0.05 + 0.04 * moving + running * (0.1 + 0.2 * ahead)
+        lift = 0.05 + 0.04 * moving + running * (0.1 + 0.2 * ahead) * self.style.lift
         lead = 0.4 * duty / cadence
         follow_through = 0.3 * (1.0 - duty) / cadence * min(1.0, 6.0 / max(pace, 1.0))
-        step = min(cadence * dt, 0.45)
+        hurry = clamp(self._behind, -MAX_HURRY * cadence * dt, MAX_HURRY * cadence * dt)
+        self._behind -= hurry
+        step = min(cadence * dt + hurry, 0.45)
 
         for side, foot in enumerate(self.feet):
             hx, hy, home_yaw = homes[side]
@@ -168,6 +178,7 @@ class Gait:
             x, y, yaw = x + (bx - x) * braced, y + (by - y) * braced, yaw + (byaw - yaw) * braced
             x, y = x + (0.095 * out - x) * moving, y + (0.09 - y) * moving
             yaw += (-4.0 * out - yaw) * moving
+            x, yaw = x + self.style.stance * out, yaw - self.style.toe_out * out
             homes.append((x * c - y * s, x * s + y * c, yaw + self.heading))
         return homes
 

@@ -3,5 +3,6 @@
 from .montage import Montage, MontageEvent
 from .montages import Montages
 from .sockets import BodySockets
+from .style import AnimationStyle
 
-CLASSES = (Montage, MontageEvent, Montages, BodySockets)
+CLASSES = (Montage, MontageEvent, Montages, BodySockets, AnimationStyle)

@@ -135,6 +135,11 @@ class Character:
         for levels in self._node.find_all_matches("**/+LODNode"):
             levels.node().set_center(tuple(centre))
 
+    @property
+    def team_colour(self) -> Triple:
+        red, green, blue = self._looks[0, :3].tolist()
+        return red, green, blue
+
     def set_team_colour(self, colour: Triple) -> None:
         self._looks[0, :3] = colour
 

@@ -1,0 +1,77 @@
+"""The match's gait: when feet land. A window's legs keep time with it."""
+
+from math import cos, hypot, radians, sin
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.core import Component, Scene, TickStage
+from sheliak.motion.stride import cadence_at
+from sheliak.physics import Movement
+
+from .context_effects import ContextEffects
+
+WALK = "AnimEffect.Footstep.Walk"
+LAND = "AnimEffect.Footstep.Land"
+
+# Slower than this, steps are no shorter.
+_SLOWEST = 1.0
+# A landing from a jump on the level is about this fast, and has the strength 1.
+_USUAL_LANDING = 7.0
+_HARDEST_LANDING = 1.5
+
+
+class Footsteps(Component):
+    """Fires a context effect and the message `Footstep` at each stride's end and each landing."""
+
+    authority_only = True
+
+    least_landing: Annotated[float, Field(ge=0, le=200)] = 3.0
+    """The least speed of a fall that counts as a landing, and not as a step down."""
+
+    def on_attach(self) -> None:
+        self._movement = self.actor.get(Movement)
+        self._effects = self.actor.get(ContextEffects)
+        self._to_go = self._stride()
+        walkers = (self.scene.find(_Gaits) or _Gaits(self.scene)).walkers
+        walkers.append(self)
+        self.handles.on_close(lambda: walkers.remove(self))
+        self.handles.add(self._movement.landed.connect(self._land))
+
+    def _stride(self) -> float:
+        """Metres from one footfall to the next, as it is moving now."""
+        movement, yaw = self._movement, radians(self.actor.yaw)
+        x, y, _ = movement.velocity
+        speed = max(hypot(x, y), _SLOWEST)
+        return speed / (2.0 * cadence_at(speed, y * cos(yaw) - x * sin(yaw), movement.crouched))
+
+    def _step(self) -> None:
+        stride = self._stride()
+        self._to_go = max(self._to_go + stride, stride / 2)
+        if self._movement.grounded:
+            self._announce("Walk", self._effects.fire(WALK))
+
+    def _land(self, speed: float) -> None:
+        if speed >= self.least_landing:
+            self._to_go = self._stride()
+            strength = min(speed / _USUAL_LANDING, _HARDEST_LANDING)
+            self._announce("Land", self._effects.fire(LAND, strength))
+
+    def _announce(self, kind: str, surface: str | None) -> None:
+        if surface is not None:
+            self.scene.messages.send("Footstep", actor=self.actor.id, kind=kind, surface=surface)
+
+
+class _Gaits:
+    """Measures out every pawn's stride, in one place in the tick."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.walkers: list[Footsteps] = []
+        scene.provide(_Gaits, self)
+        scene.handles.add(scene.ticker.add(TickStage.ANIMATION, self._tick, "footsteps"))
+
+    def _tick(self, dt: float) -> None:
+        for walker in tuple(self.walkers):
+            walker._to_go -= walker._movement.speed * dt
+            if walker._to_go <= 0.0 and walker.attached:
+                walker._step()
