@@ -28,7 +28,8 @@ def test_listing_loads_no_features_code_and_no_engine():
     probe = (
         "import sys; from sheliak.cli import main; sys.argv[1:] = ['list']\n"
         "try: main()\n"
-        "finally: print([m for m in sys.modules if m.startswith(('numba', 'panda3d', 'rapier3d', 'sheliak.games.'))])"
+        "finally: print([m for m in sys.modules if m.startswith("
+        "('numba', 'panda3d', 'rapier3d', 'sheliak.games.'))])"
     )
     done = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]"

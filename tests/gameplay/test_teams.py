@@ -46,3 +46,16 @@ def test_a_name_is_kept_short_printable_and_on_one_line():
     with open_match() as match:
         assert match.join("\x1b[31m Ada\nL\x01 " + "x" * 99).nickname == "[31m Ada L " + "x" * 13
         assert match.join("").nickname == "Player"
+
+
+def test_a_reserved_start_is_never_another_teams_and_an_actor_can_stand_once():
+    starts = "{ position = [0, -25, 0], team = 1, reserved = true }"
+    placed = "{ template = { components = {} }, position = [3, 3, 0], once = %s }"
+    yard = "range:maps/yard"
+    actors = f"{yard}.actors=[{placed % 'true'}, {placed % 'false'}]"
+    with open_match(f"{yard}.starts=[{starts}]", f"{yard}.symmetry={{}}", actors) as match:
+        ada, bob = match.join("Ada"), match.join("Bob")
+        place(bob, (2, -25, 0))
+        match.game.respawn(ada)
+        assert ada.pawn.position.y == -25
+        assert [actor.position[0] for actor in match.experience.map.all_actors()] == [3, 3, -3]

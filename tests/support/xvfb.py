@@ -31,12 +31,14 @@ class VirtualDisplay:
         self.env.pop("WAYLAND_DISPLAY", None)
         self.window = None
         self._cleanup = cleanup
+        self._started = []
 
     def start(self, command, env=None, **options):
         """Start a program on this display, with `env` added. It is ended with the display."""
         env = {**self.env, **(env or {}), "DISPLAY": self.name}
         process = subprocess.Popen(command, env=env, **options)
         self._cleanup.callback(_end, process)
+        self._started.append(process)
         return process
 
     def xdotool(self, *arguments, check=True):
@@ -51,6 +53,8 @@ class VirtualDisplay:
         deadline = time.monotonic() + PATIENCE
         while not (found := self.xdotool("search", "--onlyvisible", "--name", title, check=False)):
             assert time.monotonic() < deadline, f"no window called {title!r} opened"
+            for process in self._started:
+                assert not process.poll(), process.stderr and process.stderr.read()
             time.sleep(0.1)
         self.window = found.split()[0]
         self.xdotool("windowfocus", "--sync", self.window)

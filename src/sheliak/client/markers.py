@@ -68,6 +68,7 @@ class Markers:
             rows.append(
                 {
                     **_from_top_left((x, y)),
+                    "team": actor.team,
                     "label": waypoint.label,
                     "status": waypoint.status,
                     "colour": self._hud.colour_of(actor.team),

@@ -19,6 +19,7 @@ def choose_start(
 
     At the opening of a round, a team's own starts come first.
     """
+    starts = [start for start in starts if start.team == team or not start.reserved] or starts
     free = [
         start
         for start in starts

@@ -133,7 +133,8 @@ class Map(Definition):
         return self._with_turned(self.starts)
 
     def all_actors(self) -> tuple[PlacedActor, ...]:
-        return self._with_turned(self.actors)
+        paired = tuple(actor for actor in self.actors if not actor.once)
+        return self.actors + self._with_turned(paired)[len(paired) :]
 
     def all_platforms(self) -> tuple[Platform, ...]:
         if self.symmetry is None:

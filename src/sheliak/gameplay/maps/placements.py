@@ -18,6 +18,8 @@ class Start(Definition):
     position: Position
     yaw: Angle = 0.0
     team: Team | None = None
+    reserved: bool = False
+    """No other team spawns here, at any time, while it has another start to take."""
 
 
 class PlacedActor(Definition):
@@ -28,6 +30,8 @@ class PlacedActor(Definition):
     position: Position = (0.0, 0.0, 0.0)
     yaw: Angle = 0.0
     team: Team | None = None
+    once: bool = False
+    """Left out of the map's symmetry."""
 
     @model_validator(mode="after")
     def _one_template(self) -> Self:
