@@ -57,6 +57,7 @@ class Navigator(Component):
     authority_only = True
 
     _body: "Body | None" = None
+    _accept = 0.0
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -98,8 +99,13 @@ class Navigator(Component):
         if not self._joined().go_to(position, accept):
             self.stop()
             return False
-        self.goal, self.moving = Vec3(*position), True
+        self.goal, self.moving, self._accept = Vec3(*position), True, accept
         return True
+
+    def replan(self) -> None:
+        """Set out afresh for its goal, as after being thrown. It gives up if no path is left."""
+        if (goal := self.goal) is not None and not self.go_to(goal, self._accept):
+            self.finished.emit(False)
 
     def drift(self, x: float, y: float) -> None:
         """Walk in a world direction with no path, keeping to the mesh and clear of others."""

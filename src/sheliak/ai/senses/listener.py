@@ -1,11 +1,12 @@
 """An agent's senses, and its memory of what they found."""
 
 import logging
+from math import cos, radians
 from typing import Annotated
 
 from pydantic import Field
 
-from sheliak.core import Actor, Component, SheliakError, Signal
+from sheliak.core import Actor, Component, SheliakError, Signal, Tracer, Triple, Vec3
 
 from ..pacing import Stagger
 from .perception import Perception
@@ -77,6 +78,20 @@ class Senses(Component):
     def target(self, actor: Actor | None) -> Target | None:
         """What it knows of this actor, if anything."""
         return None if actor is None else self._known.get(actor)
+
+    def can_see(self, point: Triple) -> bool:
+        """Whether a point is in range, in the cone of the body's yaw, and behind no wall."""
+        if (body := self._body) is None:
+            return False
+        if self.all_knowing:
+            return True
+        eye = body.position + Vec3(z=self.eye_height)
+        line = Vec3(*point) - eye
+        narrowest = cos(radians(self.half_angle)) - _SLACK
+        if line.length > self.sight_radius or line.unit().dot(body.forward) < narrowest:
+            return False
+        tracer = self.scene.find(Tracer)
+        return tracer is None or tracer.clear_line(eye, point)
 
     def forget(self, actor: Actor | None = None) -> None:
         """Forget one actor, or all, with any noise or damage that it has yet to take in."""

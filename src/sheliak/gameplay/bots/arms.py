@@ -1,6 +1,5 @@
 """Which weapon suits a range, judged from the weapons' own numbers."""
 
-from math import degrees, exp
 from typing import Annotated
 
 from pydantic import Field
@@ -13,42 +12,16 @@ from ..items.definitions import Item
 from ..items.weapon import Weapon
 from .pilot import Pilot
 
-_TARGET_RADIUS = 0.5
-_TRIGGER_RATE = 5.0
-"""Shots a second, from a weapon that needs a pull for each."""
-_WARM = 3.0
-"""The heat at which spread is judged."""
 _LONGEST_REACH = 100
-
-
-def share_landed(weapon: Weapon, distance: float, aim_error: float = 0.0) -> float:
-    """Roughly how much of a shot's damage reaches a pawn at this distance."""
-    if distance > weapon.range:
-        return 0.0
-    size = degrees(_TARGET_RADIUS / max(distance, _TARGET_RADIUS))
-    variance = aim_error**2 + (weapon.cone(_WARM) / 4) ** 2
-    hits = 1.0 - exp(-size * size / (2 * variance)) if variance else 1.0
-    return hits * weapon.falloff(distance)
-
-
-def damage_rate(weapon: Weapon, distance: float, aim_error: float) -> float:
-    """Damage a second, counting the first shot as free: it is what decides a close fight."""
-    rate = weapon.rounds_per_minute / 60.0
-    shots = 1.0 + (rate if weapon.automatic else min(rate, _TRIGGER_RATE))
-    return shots * weapon.pellets * weapon.damage * share_landed(weapon, distance, aim_error)
-
-
-def reach_of(weapon: Weapon) -> float:
-    """The distance up to which most of a well-aimed shot tells."""
-    spent = (far for far in range(2, _LONGEST_REACH) if share_landed(weapon, far) < 0.6)
-    return float(next(spent, _LONGEST_REACH))
+_TELLING = 0.6
+"""A weapon reaches as far as it does this share of its point-blank damage."""
 
 
 class Ratings:
     """A scene's memory of what its weapons are worth, to the metre."""
 
     def __init__(self) -> None:
-        self._rates: dict[tuple[str, int, float], float] = {}
+        self._rates: dict[tuple[str, int], float] = {}
         self._reaches: dict[str, float] = {}
 
     @classmethod
@@ -57,15 +30,16 @@ class Ratings:
             scene.provide(cls, found := cls())
         return found
 
-    def rate(self, item: Item, weapon: Weapon, distance: int, aim_error: float) -> float:
-        key = (item.id, distance, aim_error)
-        if (rate := self._rates.get(key)) is None or not item.id:
-            rate = self._rates[key] = damage_rate(weapon, distance, aim_error)
+    def rate(self, item: Item, weapon: Weapon, distance: int) -> float:
+        if (rate := self._rates.get((item.id, distance))) is None or not item.id:
+            rate = self._rates[item.id, distance] = weapon.damage_per_second(distance)
         return rate
 
     def reach(self, item: Item, weapon: Weapon) -> float:
         if (reach := self._reaches.get(item.id)) is None or not item.id:
-            reach = self._reaches[item.id] = reach_of(weapon)
+            enough = _TELLING * weapon.damage_per_second(1.0)
+            spent = (d for d in range(2, _LONGEST_REACH) if weapon.damage_per_second(d) < enough)
+            reach = self._reaches[item.id] = next(spent, _LONGEST_REACH)
         return reach
 
 
@@ -95,7 +69,7 @@ class ChooseWeapon(Service):
         for slot, item in enumerate(bar.slots[: len(self.slot_inputs)]):
             if item is None or (weapon := item.definition.weapon) is None:
                 continue
-            worth = ratings.rate(item.definition, weapon, distance, pilot.skill.aim_error)
+            worth = ratings.rate(item.definition, weapon, distance)
             counters = item.counters
             if tags.MAGAZINE not in counters and (pressed or tags.SPARE not in counters):
                 worth = 0.0

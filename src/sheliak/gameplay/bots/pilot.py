@@ -4,7 +4,7 @@ from math import atan2, cos, degrees, hypot, inf, radians, sin
 
 from sheliak.ai import Brain, Senses, Target
 from sheliak.ai.navigation import Navigator
-from sheliak.core import Actor, Command, Component, Tag, Tracer, Triple, Vec3
+from sheliak.core import Actor, Command, Component, Tag, Tracer, Triple, Vec3, first_of
 from sheliak.physics import Movement
 
 from .. import tags
@@ -19,6 +19,7 @@ _ON_TARGET = 7.0
 _ERROR_MEMORY = 0.6
 _ERROR_RENEWAL = (1 - _ERROR_MEMORY**2) ** 0.5
 _FASTEST_TARGET = 20.0
+_LONGEST_FLIGHT = 5.0
 _EASING = 12.0
 """Each second, a turn covers this many times the angle that is left."""
 
@@ -55,11 +56,19 @@ class Pilot(Component):
         self._error = (0.0, 0.0)
         self._taps: tuple[str, ...] = ()
         self._screened = False
+        self.flying = False
+        """A launch pad has thrown it. It presses nothing but the trigger until it lands."""
+        self.noticed: dict[Actor, float] = {}
+        """When it noticed each live grenade."""
+        self.bare_until: dict[Actor, float] = {}
+        """Until when it takes each pickup to be gone."""
         self._random = self.scene.random["aim"]
         self._controller.pilot = self._command
         self.handles.add(self._controller.possessed.connect(self._board))
         self.handles.add(self.senses.updated.connect(self._observe))
         self.listen("Death.Started", lambda death: self._on_death(death.actor))
+        self.listen("LaunchPad.Used", lambda launch: self._on_launch(launch.actor))
+        self.listen("Match.Reset", lambda _: self.bare_until.clear())
         self._board(self._controller.pawn)
 
     def on_detach(self) -> None:
@@ -92,12 +101,26 @@ class Pilot(Component):
         if self.pawn is not None and self.pawn.id == actor_id:
             self._board(None)
 
+    def _on_launch(self, actor_id: int) -> None:
+        if self.pawn is not None and self.pawn.id == actor_id and not self.flying:
+            self.flying = True
+            self._flight = self.start(self._land())
+
+    async def _land(self) -> None:
+        await first_of(self.movement.landed.wait(), self.scene.clock.wait(_LONGEST_FLIGHT))
+        self.flying = False
+        self.navigator.replan()
+
     def _board(self, pawn: Actor | None) -> None:
         brain = self.actor.find(Brain)
         if brain is not None:
             brain.stop()
         if self.pawn is not None:
             self.navigator.stop()
+        if self.flying:
+            self.flying = False
+            self._flight.close()
+        self.noticed = {}
         self.pawn = self.senses.body = pawn
         self.firing, self.look_at, self._tracked, self._taps = False, None, None, ()
         self.aiming, self.stance, self.reach = False, None, inf
@@ -178,7 +201,9 @@ class Pilot(Component):
         self.off_aim = off
 
         taps, self._taps = self._taps, ()
-        if navigator.wants_jump:
+        if self.flying:
+            taps, walk_x, walk_y = (), 0.0, 0.0
+        elif navigator.wants_jump:
             taps += (tags.JUMP,)
         held: tuple[str, ...] = ()
         if tracking:

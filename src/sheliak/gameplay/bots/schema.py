@@ -1,6 +1,6 @@
 """The classes that data can name, and the tags that they use."""
 
-from . import arms, combat, holding, services, travel
+from . import arms, combat, grenades, holding, services, shortcuts, supplies, travel
 from .objective import Objective
 from .pilot import Pilot
 from .skills import Skill
@@ -14,10 +14,16 @@ CLASSES: tuple[type, ...] = (
     combat.Press,
     combat.Strafe,
     combat.StrikeWhenClose,
+    grenades.PlanThrow,
+    grenades.Throw,
+    grenades.WatchBlasts,
     holding.ChooseObjective,
     holding.HoldObjective,
     services.PickTarget,
     services.WatchSelf,
+    shortcuts.TakeLaunchPad,
+    supplies.Fetch,
+    supplies.FindSupplies,
     travel.MoveTo,
     travel.Roam,
     travel.TakeCover,

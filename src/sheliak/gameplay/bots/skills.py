@@ -22,3 +22,5 @@ class Skill(Definition):
     """It aims at where a moving target was this long ago."""
     agility: Annotated[float, Field(ge=0, le=1)] = 0.15
     """The chance of a jump or a dash at each change of direction in a fight."""
+    grenade_chance: Annotated[float, Field(ge=0, le=1)] = 0.3
+    """The chance of taking each opening for a throw."""

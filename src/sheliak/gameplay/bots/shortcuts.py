@@ -1,0 +1,57 @@
+"""Launch pads as short cuts. The navmesh knows nothing of them."""
+
+from itertools import pairwise
+from math import dist, inf
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.ai import Agent, KeyOf, TreeTask, navigation
+from sheliak.core import Triple
+
+from ..combat import LaunchPad
+from .pilot import Pilot
+from .travel import place_of
+
+_GLANCE = 0.1
+
+
+class TakeLaunchPad(TreeTask):
+    """Rides a launch pad, if a near one shortens the way to a key's place. Otherwise it fails."""
+
+    goal: Annotated[str, KeyOf("actor", "vector")]
+    within: Annotated[float, Field(gt=0, le=10_000)] = 20.0
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(Pilot)
+        goal = place_of(pilot, agent.blackboard[self.goal])
+        pad = self._best_pad(pilot, pilot.pawn.position, goal) if goal and pilot.pawn else None
+        navigator = pilot.navigator
+        if pad is None or not navigator.go_to(pad.actor.position, 0.2):
+            return False
+        try:
+            while navigator.moving and not pilot.flying:
+                await agent.wait(_GLANCE)
+        finally:
+            navigator.stop()
+        launched = pilot.flying
+        while pilot.flying:
+            await agent.wait(_GLANCE)
+        return launched
+
+    def _best_pad(self, pilot: Pilot, here: Triple, goal: Triple) -> LaunchPad | None:
+        navmesh = pilot.scene.get(navigation.Navigation).navmesh
+
+        def walked(start: Triple, end: Triple) -> float:
+            path = navmesh.find_path(start, end)
+            return inf if path is None else sum(dist(*leg) for leg in pairwise(path))
+
+        pads = [
+            pad
+            for actor in pilot.scene.actors.values()
+            if (pad := actor.find(LaunchPad)) and dist(actor.position, here) <= self.within
+        ]
+        trips = [walked(here, pad.actor.position) + walked(pad.landing, goal) for pad in pads]
+        if not trips or min(trips) >= walked(here, goal):
+            return None
+        return pads[trips.index(min(trips))]
