@@ -1,8 +1,9 @@
+import shutil
 from itertools import permutations
 
 import pytest
 
-from sheliak import Ability, Command, Effect
+from sheliak import Ability, Command, Effect, Match
 from sheliak.ai import Senses
 from sheliak.core import InitState, Request, forever
 from sheliak.gameplay import (
@@ -19,7 +20,7 @@ from sheliak.gameplay.input import InputSource
 from sheliak.match import Replica
 from sheliak.motion import Montages
 from sheliak.physics import Movement
-from tests.support.matches import catalog, face_off, heard, hold, hurt, open_match, place
+from tests.support.matches import FEATURES, catalog, face_off, heard, hold, hurt, open_match, place
 
 
 def test_templates_inherit_and_humans_and_bots_use_the_same_one():
@@ -250,3 +251,26 @@ def test_a_request_arrives_as_a_message():
         assert [(m.player, m.name, m["values"]) for m in requests] == [
             (ada.id, "Buy", {"item": "hat"})
         ]
+
+
+def test_a_pawn_that_leaves_the_dungeon_by_its_open_edge_dies_and_respawns(
+    third_party_file, tmp_path
+):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "experiences").mkdir()
+    shutil.copy(third_party_file("levels/recast/dungeon.obj"), tmp_path)
+    (tmp_path / "feature.toml").write_text('format = 1\nname = "crypt"\ndependencies = ["range"]')
+    (tmp_path / "maps/crypt.toml").write_text(
+        'mesh = "dungeon.obj"\nstarts = [{ position = [10.7, 81.5, 25] }]'
+    )
+    (tmp_path / "experiences/crypt.toml").write_text(
+        'extends = "range:experiences/range"\nmap = "crypt"\nbots.navmesh = false'
+    )
+    with Match("crypt", content=[FEATURES, tmp_path], players=["Ada"]) as match:
+        (ada,), deaths = match.players, heard(match, "Death.Started")
+        match.run(1)
+        assert ada.pawn.get(Movement).grounded
+        hold(match, {ada: Command(move=(-1, 0), yaw=0)}, 4)
+        assert len(deaths) == 1
+        match.run(4)
+        assert ada.pawn.id != deaths[0].actor and ada.pawn.get(Movement).grounded
