@@ -12,9 +12,22 @@ from ..items.definitions import Item
 from ..items.weapon import Weapon
 from .pilot import Pilot
 
+_TRIGGER_RATE = 5.0
+"""Shots a second, from a weapon that needs a pull for each."""
+_EXCHANGE_SECONDS = 1.0
+_RELOAD_SECONDS = 2.0
 _LONGEST_REACH = 100
 _TELLING = 0.6
 """A weapon reaches as far as it does this share of its point-blank damage."""
+
+
+def worth_at(weapon: Weapon, distance: float) -> float:
+    """Its damage in a short exchange, whose first shot takes no time, less a share for reloads."""
+    rate = weapon.rounds_per_minute / 60.0
+    per_shot = weapon.damage_per_second(distance) / rate
+    rate = rate if weapon.automatic else min(rate, _TRIGGER_RATE)
+    lasts = weapon.magazine / rate
+    return per_shot * (1.0 + _EXCHANGE_SECONDS * rate) * lasts / (lasts + _RELOAD_SECONDS)
 
 
 class Ratings:
@@ -32,7 +45,7 @@ class Ratings:
 
     def rate(self, item: Item, weapon: Weapon, distance: int) -> float:
         if (rate := self._rates.get((item.id, distance))) is None or not item.id:
-            rate = self._rates[item.id, distance] = weapon.damage_per_second(distance)
+            rate = self._rates[item.id, distance] = worth_at(weapon, distance)
         return rate
 
     def reach(self, item: Item, weapon: Weapon) -> float:
@@ -52,7 +65,7 @@ class ChooseWeapon(Service):
     usual_range: Annotated[float, Field(gt=0, le=10_000)] = 16.0
     """What it prepares for while it knows of no enemy."""
     margin: Annotated[float, Field(ge=1, le=100)] = 1.3
-    """While it knows of one, another weapon must be this many times as good."""
+    """With a target in sight, another weapon must be this many times as good."""
     patience: Annotated[float, Field(ge=0, le=600)] = 2.0
     """The least time between switches, unless the weapon in hand cannot fire."""
     no_reload_within: Annotated[float, Field(ge=0, le=10_000)] = 12.0
@@ -64,7 +77,8 @@ class ChooseWeapon(Service):
             return
         known_range = board[self.range]
         distance = round(self.usual_range if known_range is None else known_range)
-        pressed = board[self.target] is not None and distance <= self.no_reload_within
+        fighting = board[self.target] is not None
+        pressed = fighting and distance <= self.no_reload_within
         ratings, best, most, in_hand = Ratings.of(pilot.scene), 0, 0.0, 0.0
         for slot, item in enumerate(bar.slots[: len(self.slot_inputs)]):
             if item is None or (weapon := item.definition.weapon) is None:
@@ -77,7 +91,7 @@ class ChooseWeapon(Service):
                 in_hand, pilot.reach = worth, ratings.reach(item.definition, weapon)
             if worth > most:
                 best, most = slot, worth
-        if most <= in_hand * (1.0 if known_range is None else self.margin):
+        if most <= in_hand * (self.margin if fighting else 1.0):
             return
         if not in_hand or agent.clock.now >= pilot.switched_at + self.patience:
             pilot.switched_at = agent.clock.now

@@ -15,8 +15,8 @@ from .travel import place_of
 
 _Metres = Annotated[float, Field(gt=0, le=10_000)]
 _LOYALTY = 1.35
-_INSIDE = 2.5
-"""Finishing a capture counts for this much more than starting one."""
+_HOLDING = 3.0
+"""Finishing a capture or a defence counts for this much more than starting one."""
 _GUARDING = 0.1
 """The worth of a point that is held and quiet."""
 _INNER = 0.7
@@ -42,36 +42,38 @@ class ChooseObjective(Service):
         pawn, objectives = pilot.pawn, Objectives.of(pilot.scene).all
         if pawn is None or not (objectives or board[self.objective]):
             return
-        best, most = None, 0.0
+        claimed = board[self.objective]
         for objective in objectives:
-            claimed = pawn in objective.claims
             objective.claims[:] = [
                 other
                 for other in objective.claims
                 if other is not pawn and not other.destroyed and is_alive(other)
             ]
-            worth = self._worth(objective, pilot, pawn) * (_LOYALTY if claimed else 1.0)
-            if worth > most:
+        bound = [other for objective in objectives for other in objective.claims]
+        best, most = None, 0.0
+        for objective in objectives:
+            # A teammate who stands there with no claim, as a human does, counts as one.
+            idlers = (o for o in objective.zone.occupants if o is not pawn and o not in bound)
+            company = sum(other.team == pawn.team for other in (*objective.claims, *idlers))
+            need = self._need(objective, pilot, pawn, claimed=objective.actor is claimed)
+            away = dist(pawn.position, objective.actor.position)
+            if (worth := need / ((1.0 + company) * (1.0 + away / self.half_worth_at))) > most:
                 best, most = objective, worth
         if best is not None:
             best.claims.append(pawn)
         board[self.objective] = best and best.actor
-        away = best and dist(best.actor.position, pawn.position)
-        board[self.close] = away is not None and away <= self.close_within
+        board[self.close] = (
+            best is not None and dist(best.actor.position, pawn.position) <= self.close_within
+        )
 
-    def _worth(self, objective: Objective, pilot: Pilot, pawn: Actor) -> float:
-        team, place, occupants = pawn.team, objective.actor.position, objective.zone.occupants
-        need, inside = objective.urgency.get(team or 0, 1.0), pawn in occupants
-        if objective.actor.team != team:
-            need *= _INSIDE if inside else 1.0
-        elif need <= 1.0:
-            enemies = pilot.senses.targets if inside else ()
+    def _need(self, objective: Objective, pilot: Pilot, pawn: Actor, *, claimed: bool) -> float:
+        need = objective.urgency.get(pawn.team or 0, 1.0)
+        holding = claimed and pawn in objective.zone.occupants
+        if objective.actor.team == pawn.team and need <= 1.0:
+            place, enemies = objective.actor.position, pilot.senses.targets if holding else ()
             if not any(dist(known.position, place) < self.safe_beyond for known in enemies):
-                need *= _GUARDING
-        # Teammates who stand there count too, since a human makes no claim.
-        others = dict.fromkeys((*objective.claims, *occupants))
-        company = sum(other.team == team and other is not pawn for other in others)
-        return need / ((1.0 + company) * (1.0 + dist(pawn.position, place) / self.half_worth_at))
+                need, holding = need * _GUARDING, False
+        return need * (_HOLDING if holding else _LOYALTY if claimed else 1.0)
 
 
 class HoldObjective(TreeTask):
