@@ -14,12 +14,14 @@ from typing import TYPE_CHECKING
 from sheliak.core.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from .blockers import Blocker
     from .collision_mesh import CollisionMesh
     from .movement import MoveInput, Movement
     from .platforms import MovingPlatform, Platform, PlatformPath
     from .system import Physics
 
 __all__ = [
+    "Blocker",
     "CollisionMesh",
     "MoveInput",
     "Movement",
@@ -32,6 +34,7 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
+        "Blocker": ".blockers",
         "CollisionMesh": ".collision_mesh",
         "MoveInput": ".movement",
         "Movement": ".movement",

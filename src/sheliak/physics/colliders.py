@@ -1,20 +1,23 @@
-"""One scene's level, platforms and pawns, kept as the arrays that kernels take."""
+"""One scene's level, platforms, blockers and pawns, kept as the arrays that kernels take."""
 
+from functools import lru_cache
+from math import hypot
 from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sheliak.core import Actor, Clock, SheliakError
+from sheliak.core import Actor, Clock, Handle, SheliakError, Triple
 from sheliak.geometry.mesh import Mesh
 
 from .collision_mesh import CollisionMesh, bounds_row, face_rows
 from .kernels import layout as at
 from .movement import Movement
-from .platforms import Platform, PlatformPath
+from .platforms import Platform, PlatformPath, slab
 
 MAX_PAWNS = 4096
 MAX_PLATFORMS = 256
+MAX_BLOCKERS = 4096
 MAX_PLATFORM_TRIANGLES = 4096
 
 _pack_place = Struct("6d").pack_into
@@ -32,6 +35,8 @@ class Colliders:
         self.tick: int | None = None
         """The tick for which the platforms are placed."""
         self._platform_faces: dict[Platform, NDArray[np.float64]] = {}
+        self._blockers: dict[Handle, tuple[NDArray[np.float64], str]] = {}
+        self._stale = False
         self.set_level(None)
 
     def set_level(self, level: CollisionMesh | None) -> None:
@@ -74,12 +79,37 @@ class Colliders:
         self._pack_platforms()
         return platform
 
+    def add_blocker(self, base: Triple, size: Triple, material: str) -> Handle:
+        if len(self._blockers) >= MAX_BLOCKERS:
+            raise SheliakError(f"a scene may have at most {MAX_BLOCKERS} blockers")
+        if not (hypot(*base, *size) <= 1e9 and min(size) > 0.0):
+            raise SheliakError(f"a blocker needs a finite place and a size, not {base} and {size}")
+        top = (base[0], base[1], base[2] + size[2])
+
+        def remove() -> None:
+            del self._blockers[handle]
+            self._stale, self.tick = True, None
+            # One that rests on it must look for the ground again.
+            self.pawns[self.pawns[:, at.FLOOR_Z] > top[2] - 0.01, at.PLACED] = 1.0
+
+        rows = _box_rows(*size).copy()
+        rows[0, at.LOW : at.HIGH + 3] += top * 2
+        rows[1:, : at.NORMAL] += top * 3
+        rows[1:, at.LOW : at.HIGH + 3] += top * 2
+        handle = Handle(remove)
+        self._blockers[handle] = (rows, material)
+        # Packed at the next use, so that a hundred that come together are packed once.
+        self._stale, self.tick = True, None
+        return handle
+
     def remove_platforms(self) -> None:
-        for platform in reversed(tuple(self._platform_faces)):
+        for platform in reversed((*self._blockers, *self._platform_faces)):
             platform.close()
 
     def place_platforms(self, tick: int) -> None:
         """Put each where it is at a tick, with its shift since the one before."""
+        if self._stale:
+            self._pack()
         rate, offset = self._clock.tick_rate, 0
         follows = self.tick == tick - 1
         for index, platform in enumerate(self._platform_faces):
@@ -96,9 +126,14 @@ class Colliders:
             self.rows[movement.actor] = row
 
     def _pack_platforms(self) -> None:
+        self._pack()
+        # What a resting pawn stood on may be gone.
+        self.pawns[:, at.PLACED] = 1.0
+
+    def _pack(self) -> None:
         count = len(self._platform_faces)
-        heads = np.zeros((count + 1, at.FACE_WIDTH))
-        heads[0, 0], end = count, count + 1
+        heads = np.zeros((count + len(self._blockers) + 1, at.FACE_WIDTH))
+        heads[0, 0], end = len(heads) - 1, len(heads)
         names = list(self._level.mesh.materials)
         parts = [heads]
         for row, (platform, faces) in enumerate(self._platform_faces.items(), 1):
@@ -109,15 +144,33 @@ class Colliders:
             parts[-1][:, at.MATERIAL] += len(names)
             parts[-1][:, at.OWNER] = row
             names += platform.mesh.materials
+        if self._blockers:
+            boxes = np.array([rows for rows, _ in self._blockers.values()])
+            materials = [material for _, material in self._blockers.values()]
+            names += [name for name in dict.fromkeys(materials) if name not in names]
+            sides, order = boxes.shape[1] - 1, np.arange(len(boxes))
+            boxes[:, 0, at.FIRST_FACE] = end + order * sides
+            boxes[:, 0, at.END_FACE] = end + (order + 1) * sides
+            boxes[:, 1:, at.OWNER] = count + 1 + order[:, None]
+            boxes[:, 1:, at.MATERIAL] = [[names.index(material)] for material in materials]
+            heads[count + 1 :] = boxes[:, 0]
+            parts.append(boxes[:, 1:].reshape(-1, at.FACE_WIDTH))
         self.platforms = np.vstack(parts)
         self.materials = tuple(names)
         self._places = [(0.0, 0.0, 0.0)] * count
-        self.tick = None
+        self._stale, self.tick = False, None
         self._make_room()
-        # What a resting pawn stood on may be gone.
-        self.pawns[:, at.PLACED] = 1.0
 
     def _make_room(self) -> None:
         # Room for everything, so that no face is ever left out. Untouched pages cost nothing.
         rows = len(self.faces) + len(self.platforms) + len(self._store)
         self.near = np.empty((rows, at.FACE_WIDTH))
+
+
+@lru_cache(maxsize=32)
+def _box_rows(x: float, y: float, z: float) -> NDArray[np.float64]:
+    """A blocker's own row, then its faces, with its top centred on the origin."""
+    faces = face_rows(slab((x, y, z), ""))
+    rows = np.vstack([bounds_row(faces), faces])
+    rows[0, at.BLOCKER] = 1.0
+    return rows

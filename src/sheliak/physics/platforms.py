@@ -96,7 +96,7 @@ class MovingPlatform(Component):
     @property
     def mesh(self) -> Mesh:
         if self._mesh is None:
-            self._mesh = _slab(self.size, self.material)
+            self._mesh = slab(self.size, self.material)
         return self._mesh
 
     def on_attach(self) -> None:
@@ -128,7 +128,8 @@ class MovingPlatform(Component):
             self.actor.position = self._platform.position_at(self.scene.clock.now)
 
 
-def _slab(size: Triple, material: str) -> Mesh:
+def slab(size: Triple, material: str) -> Mesh:
+    """A box whose top is centred on the origin."""
     x, y, z = size
     corners = list(product((-x / 2, x / 2), (-y / 2, y / 2), (-z, 0.0)))
     sides = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))

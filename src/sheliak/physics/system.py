@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from math import isfinite
 
-from sheliak.core import Handle, HandleGroup, Scene, SheliakError, TickStage, Tracer, Vec3
+from sheliak.core import Handle, HandleGroup, Scene, SheliakError, TickStage, Tracer, Triple, Vec3
 from sheliak.geometry.mesh import Mesh
 
 from .collision_mesh import CollisionMesh
@@ -60,6 +60,10 @@ class Physics(Queries):
     def add_platform(self, mesh: Mesh, path: PlatformPath) -> Platform:
         """Add a mesh, shifted by `path.position_at(clock.now)`, until its handle closes."""
         return self._colliders.add_platform(mesh, path)
+
+    def add_blocker(self, base: Triple, size: Triple, material: str = "default") -> Handle:
+        """Add a box, as a `Blocker` does, until its handle closes."""
+        return self._colliders.add_blocker(base, size, material)
 
     def predict(self, movement: Movement, tick: int) -> MoveInput:
         """Step one pawn as the match will at `tick`, and return the input that it was given."""

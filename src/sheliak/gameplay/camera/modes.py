@@ -1,5 +1,6 @@
 """Ways of looking at a subject."""
 
+from math import atan, degrees
 from typing import Annotated
 
 from pydantic import Field
@@ -93,12 +94,22 @@ class Fixed(CameraMode):
     pitch: Pitch = 0.0
     look_at: Point | None = None
     """A point to face, in place of `yaw` and `pitch`."""
+    keep_in_view: Annotated[tuple[Point, ...], Field(max_length=32)] = ()
+    """The field of view widens until these points show, whatever the picture's shape."""
 
     def view(self, subject: Subject, time: float) -> View:
         position, yaw, pitch = Vec3(*self.position), self.yaw, self.pitch
         if self.look_at is not None:
             yaw, pitch = angles_of(Vec3(*self.look_at) - position)
-        return View(position, yaw, pitch, self.field_of_view)
+        field_of_view = self.field_of_view
+        ahead, right = direction_of(yaw, pitch), direction_of(yaw - 90.0)
+        up = direction_of(yaw, pitch + 90.0)
+        for point in self.keep_in_view:
+            line = Vec3(*point) - position
+            across = max(abs(line.dot(right)), abs(line.dot(up)) * subject.aspect)
+            needed = 2.0 * degrees(atan(across / max(line.dot(ahead), 1e-6)))
+            field_of_view = max(field_of_view, min(needed, 170.0))
+        return View(position, yaw, pitch, field_of_view)
 
 
 class Orbit(CameraMode):

@@ -13,6 +13,8 @@ class Subject(NamedTuple):
     pitch: float = 0.0
     crouched: float = False
     """True or False. A mode is handed the stack's smoothed value, from 0 to 1."""
+    aspect: float = 16 / 9
+    """The picture's width over its height."""
 
 
 class View(NamedTuple):

@@ -16,6 +16,7 @@ CELL_SIZE, CELL_COUNTS = 0, 1
 
 # `platforms` has their count in row 0, then a row each, then all their faces, unmoved.
 OFFSET, SHIFT, FIRST_FACE, END_FACE = 0, 3, 6, 7
+BLOCKER = 8  # A box that never moves or pushes, and lets out a pawn that is inside it.
 
 # A pawn is a row: first its state, which is all that a step carries over.
 X, Y, Z, VX, VY, VZ, GROUNDED, CROUCHED, SOLID, SURFACE = range(10)

@@ -8,7 +8,7 @@ from sheliak.core.kernels import kernel, subkernel
 from . import layout as at
 from .capsules import sweep
 from .nearby import gather, gather_pawns, height_of
-from .pushing import carry, parting_move, without_crushers
+from .pushing import carry, parting_move, without_crushers, without_entered
 from .sliding import slide_in_air
 from .steering import accelerate, leave_ground, take_jump, take_launch, wished_velocity
 from .vectors import ZERO, Floats, Ints, add, along, clamp, length, read, sub, write
@@ -71,7 +71,7 @@ def _stride(
     low, high = sub(feet, (wide, wide, below)), add(feet, (wide, wide, above))
     count = gather(faces, cells, platforms, near, low, high, 0.0)
     size = (radius, height_of(pawns, pawn))
-    count = without_crushers(near, count, feet, size)
+    count = without_crushers(near, without_entered(platforms, near, count, feet, size), feet, size)
     rises = pawns[pawn, at.CROUCHED] > 0.0 and not pawns[pawn, at.CROUCH]
     if rises and sweep(near, count, feet, (0.0, 0.0, tall - size[1]), size)[3] < 0:
         pawns[pawn, at.CROUCHED], size = 0.0, (radius, tall)

@@ -51,10 +51,35 @@ def without_crushers(near: Floats, count: int, feet: Triple, size: Size) -> int:
 
 
 @subkernel
+def without_entered(platforms: Floats, near: Floats, count: int, feet: Triple, size: Size) -> int:
+    """Drop the faces of the blockers that the pawn is inside. Returns the new count."""
+    radius, height = size
+    for face in range(count - 1, -1, -1):
+        if near[face, at.OWNER] < 0.0:
+            break
+        row = int(near[face, at.OWNER])
+        if not platforms[row, at.BLOCKER]:
+            continue
+        low, high = (
+            sub(read(platforms, row, at.LOW), feet),
+            sub(read(platforms, row, at.HIGH), feet),
+        )
+        rise = clamp(0.0, low[2] - height + radius, high[2] - radius)
+        gap = length((clamp(0.0, low[0], high[0]), clamp(0.0, low[1], high[1]), rise))
+        if gap < radius - CRUSHED:
+            count -= 1
+            for column in range(at.FACE_WIDTH):
+                near[face, column] = near[count, column]
+    return count
+
+
+@subkernel
 def _fastest_platform(platforms: Floats, low: Triple, high: Triple) -> float:
     """The longest shift this tick of any platform that comes near a box; -1 if none does."""
     fastest = -1.0
     for platform in range(1, int(platforms[0, 0]) + 1):
+        if platforms[platform, at.BLOCKER]:
+            break  # Blockers come last.
         offset, far = (
             read(platforms, platform, at.OFFSET),
             length(read(platforms, platform, at.SHIFT)),
@@ -90,6 +115,7 @@ def carry(
     for part in range(parts + 1):
         centre, rewind = feet, 1.0 - part / parts
         count = gather(faces, cells, platforms, near, add(feet, low), add(feet, high), rewind)
+        count = without_entered(platforms, near, count, feet, size)
         if part == 0:
             face = sweep(near, count, feet, (0.0, 0.0, -CRUSHED), size)[3]
             if pawns[pawn, at.GROUNDED] and face >= 0 and near[face, at.OWNER] > 0.0:

@@ -1,0 +1,1 @@
+"""Arena: a top-down bomb game for four."""
