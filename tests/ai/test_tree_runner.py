@@ -213,3 +213,28 @@ def test_a_brain_stops_restarts_and_leaves_nothing_behind():
         assert brain.active_path[1:2] == ((path,) if path else ())
         then()
     assert scene.clock.pending_timers == 0 and brain.runner is None
+
+
+def test_a_moving_point_is_no_cause_to_think_unless_it_is_set_or_unset():
+    checks = []
+
+    class Counted(Condition):
+        def check(self, agent):
+            checks.append(agent.clock.tick)
+            return True
+
+    guards = (Condition(key="Lead", abort="self"), Counted(key="Mood", abort="self"))
+    tree = Tree(
+        blackboard=BlackboardSchema.of(Lead=(0, 0, 0), Mood="text"),
+        root=Wait(seconds=60, conditions=guards),
+    )
+    clock = Clock(30)
+    runner = TreeRunner(tree, "Rex", clock)
+    for step in range(30):
+        runner.blackboard["Lead"] = (step, 0, 0)
+        clock.advance()
+    assert len(checks) == 1 and runner.active_path == ("Wait",)
+    runner.blackboard["Lead"] = None
+    for _ in range(3):
+        clock.advance()
+    assert runner.active_path == ()

@@ -1,18 +1,23 @@
-"""Each thing that a soldier can do, posed on the flat yard, whose one wall is at x 16 to 24, y 0."""
+"""What a soldier can do, posed on the flat yard, whose one wall is at x 16 to 24, y 0."""
 
+from collections import Counter
+from itertools import pairwise
 from math import dist
+from statistics import median
 
 import pytest
 
-from sheliak import Command
-from sheliak.ai import Brain
+from sheliak import Command, Match
+from sheliak.ai import BlackboardSchema, Brain, Tree
 from sheliak.content import Library
 from sheliak.core import Tracer, Vec3
 from sheliak.gameplay import Inventory, QuickBar, Zone
 from sheliak.gameplay.bots import Objective
+from sheliak.gameplay.bots.shortcuts import TakeLaunchPad
+from sheliak.gameplay.bots.travel import TakeCover
 from sheliak.gameplay.combat import LaunchPad, Pickup, Projectile
 from sheliak.physics import Movement
-from tests.support.matches import FIRE, heard, hurt, open_match, place, set_rounds
+from tests.support.matches import FIRE, catalog, heard, hurt, open_match, place, set_rounds
 
 IMMUNE = "Status.Immune.Damage"
 NO_GRENADES = "base:skills/normal.grenade_chance=0"
@@ -199,7 +204,7 @@ def test_a_bot_draws_the_weapon_that_suits_the_range_without_dithering(yard):
         set_rounds(bot, 6, 12)
         match.run(0.4)
         held.append(in_hand(bot))
-    assert sum(a != b for a, b in zip(held, held[1:], strict=False)) <= 3  # noqa: RUF007
+    assert 1 <= sum(a != b for a, b in pairwise(held)) <= 3
 
 
 @pytest.mark.parametrize(("distance", "weapon"), [(6, "pistol"), (22, "rifle")])
@@ -297,3 +302,56 @@ def test_urgency_calls_a_bot_back_to_a_held_objective_and_zero_keeps_it_away(yar
     home.get(Objective).urgency = {1: 3}
     match.run(5)
     assert home.get(Zone).occupants == [bot.pawn] and not away.get(Objective).claims
+
+
+def test_a_bot_rides_a_launch_pad_only_if_that_shortens_its_way(yard):
+    ride = Tree(blackboard=BlackboardSchema.of(Goal=(0, 25, 0)), root=TakeLaunchPad(goal="Goal"))
+    for yaw, rides in ((0, 1), (180, 0)):
+        match, bot = yard()
+        put(match, "launch_pad", (1, 4, 0), yaw=yaw).get(LaunchPad).rise = 0
+        launches = heard(match, "LaunchPad.Used")
+        bot.controller.actor.get(Brain).restart(ride)
+        match.run(3)
+        assert len(launches) == rides and (bot.pawn.position.y > 10) == bool(rides)
+
+
+def test_taking_cover_needs_no_query_of_its_own(yard):
+    hide = Tree(blackboard=BlackboardSchema.of(Threat=(0, 3, 0)), root=TakeCover(threat="Threat"))
+    match, bot = yard()
+    bot.controller.actor.get(Brain).restart(hide)
+    match.run(2)
+    assert dist(bot.pawn.position, (0, 3, 0)) > 7
+
+
+def test_a_normal_bot_leaves_a_strafing_player_time_to_win(yard):
+    """A player who lands a third of a rifle's shots needs about 2.5 s for a kill."""
+    lives = []
+    for seed in range(9):
+        match, _, ada = yard((0, 16, 0), seed=seed)
+        ada.abilities.tags.remove(IMMUNE)
+        while not ada.deaths and match.time < 15:
+            side = 1 if match.time % 1.6 < 0.8 else -1
+            match.step({ada: Command((side, 0), yaw=180)})
+        lives.append(match.time)
+    assert 3 < median(lives) < 10
+
+
+@pytest.mark.parametrize("seeds", [range(1, 3), pytest.param(range(1, 11), marks=pytest.mark.slow)])
+def test_in_whole_matches_bots_use_every_tactic_and_both_storeys(seeds):
+    used, heights = Counter(), []
+    for seed in seeds:
+        with Match("elimination", seed=seed, bots=8, catalog=catalog()) as match:
+            hits, taken = heard(match, "Damage"), heard(match, "Pickup.Taken")
+            throws, launches = heard(match, "Projectile.Launched"), heard(match, "LaunchPad.Used")
+            while not match.finished:
+                match.run(0.2)
+                heights += [pawn.position.z for pawn in match.game.living()]
+                used.update(name for bot in match.players for name in branch(bot))
+        used.update("own blast" if hit.instigator == hit.actor else hit.item for hit in hits)
+        used.update(f"took {take.item or 'health'}" for take in taken)
+        used.update(throws=len(throws), launches=len(launches))
+    weapons = [f"shooter:items/{name}" for name in ("rifle", "pistol", "shotgun", "grenade")]
+    tactics = ["Escape", "Retreat", "Flank", "launches", "took health", f"took {weapons[2]}"]
+    assert [name for name in weapons + tactics if not used[name]] == []
+    assert used["own blast"] < used["throws"] / 8
+    assert 0.1 < sum(z > 2.5 for z in heights) / len(heights) < 0.6

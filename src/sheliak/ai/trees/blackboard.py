@@ -87,13 +87,15 @@ class BlackboardSchema(Definition):
 class Blackboard:
     """One agent's values. Any key may hold None, which means unset."""
 
-    __slots__ = ("_places", "_values", "changed", "schema")
+    __slots__ = ("_places", "_toggled", "_values", "changed", "schema")
 
     def __init__(self, schema: BlackboardSchema) -> None:
         self.schema = schema
         self.changed: Signal[str] = Signal()
         """Emits a key's name after its value has changed."""
         self._places = schema._places
+        self._toggled = True
+        """Whether the change being announced may have set or unset its key."""
         self._values = [spec.default for spec in schema.keys.values()]
 
     def __repr__(self) -> str:
@@ -123,7 +125,12 @@ class Blackboard:
         # Two objects that compare equal are still two actors.
         if kind == "actor" or value != old:
             self._values[place] = value
-            self.changed.emit(key)
+            # A listener may change another key before the next one hears of this.
+            outer, self._toggled = self._toggled, old is None or value is None or kind != "vector"
+            try:
+                self.changed.emit(key)
+            finally:
+                self._toggled = outer
 
     def is_set(self, key: str) -> bool:
         """Whether it holds anything but None or False. Zero is set."""

@@ -76,6 +76,10 @@ class Condition(TreePart):
             and (below is None or value < below)
         )
 
+    def _reads_value(self) -> bool:
+        compares = (self.equals, self.above, self.below) != (None, None, None)
+        return compares or type(self).check is not Condition.check
+
     def describe(self) -> str:
         """The condition in words, for the log."""
         if type(self).check is not Condition.check:

@@ -51,10 +51,20 @@ class Plan:
             )
         self.polled = any(c.polled or not any(key_fields(c)) for c in self._observed())
 
-    def watched_keys(self, schema: BlackboardSchema) -> frozenset[str]:
-        """The keys whose change could abort something here or below."""
-        own = (schema.spelling(name) for c in self._observed() for _, name, _ in key_fields(c))
-        return frozenset(own).union(*(child.watched_keys(schema) for child in self.children))
+    def watched_keys(self, schema: BlackboardSchema) -> dict[str, bool]:
+        """The keys whose change could abort something here or below.
+
+        Each gives whether its value matters, and not only whether it is set.
+        """
+        watched: dict[str, bool] = {}
+        plans = [self]
+        for plan in plans:
+            plans += plan.children
+            for condition in plan._observed():
+                for _, name, _ in key_fields(condition):
+                    key = schema.spelling(name)
+                    watched[key] = watched.get(key, False) or condition._reads_value()
+        return watched
 
     def _observed(self) -> Iterator[Condition]:
         yield from self.guards

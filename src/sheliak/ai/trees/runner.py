@@ -245,7 +245,9 @@ class TreeRunner:
             if due[index] > now + _SLACK or self.closed:
                 continue
             # From the exact time, so it never drifts; never behind, so it owes no burst.
-            due[index] = max(due[index] + agent.vary(service.interval, service.deviation), now)
+            interval, deviation = service.interval, service.deviation
+            time = due[index] + (agent.vary(interval, deviation) if deviation else interval)
+            due[index] = time if time > now else now
             try:
                 service.run(agent)
             except Exception:
@@ -265,7 +267,9 @@ class TreeRunner:
     # When to think.
 
     def _on_key_changed(self, key: str) -> None:
-        if not self._stale and key in self._watched:
+        if self._stale or (by_value := self._watched.get(key)) is None:
+            return
+        if by_value or self.blackboard._toggled:
             self._stale = True
             if self._jobs is None:
                 self._think_by(0.0)

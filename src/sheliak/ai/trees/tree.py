@@ -46,7 +46,7 @@ class Tree(Definition):
         return self
 
     @cached_property
-    def _compiled(self) -> tuple[Plan, frozenset[str]]:
+    def _compiled(self) -> tuple[Plan, dict[str, bool]]:
         plan = Plan(Endless(child=self.root))
         return plan, plan.watched_keys(self.blackboard)
 

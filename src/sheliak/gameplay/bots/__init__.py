@@ -1,4 +1,9 @@
-"""Bots: a pilot that sends commands, and the tree tasks that tell it what to do."""
+"""Bots: a pilot that sends commands, and the tree nodes that tell it what to do.
+
+Services turn what the bot has sensed into blackboard keys, and tasks turn keys into the wishes of
+its `Pilot`, which makes one command of them each tick. A mode steers bots through `Objective`.
+Units are metres, seconds and degrees.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -55,8 +55,8 @@ class Pilot(Component):
         self._velocity = (0.0, 0.0)
         self._error = (0.0, 0.0)
         self._taps: tuple[str, ...] = ()
-        self._screened = False
-        self.flying = False
+        self._screened: bool | None = None
+        self.flying: bool = False
         """A launch pad has thrown it. It presses nothing but the trigger until it lands."""
         self.noticed: dict[Actor, float] = {}
         """When it noticed each live grenade."""
@@ -85,7 +85,7 @@ class Pilot(Component):
             self._tracked, self._velocity = target, (0.0, 0.0)
             if target is not None:
                 self._note(target)
-                self._screened = self._is_screened()
+                self._screened = None
                 spread = self.skill.aim_error
                 self._error = (
                     self._random.gauss(0.0, 1.5 * spread),
@@ -154,7 +154,7 @@ class Pilot(Component):
             return
         x, y, _, then = self._seen
         self._note(target)
-        self._screened = self._is_screened()
+        self._screened = None
         if (elapsed := target.time - then) > 0.0:
             speed = ((self._seen[0] - x) / elapsed, (self._seen[1] - y) / elapsed)
             self._velocity = speed if hypot(*speed) < _FASTEST_TARGET else (0.0, 0.0)
@@ -209,8 +209,11 @@ class Pilot(Component):
         if tracking:
             if self.aiming and self.aim_input:
                 held = (self.aim_input,)
-            if self.firing and off < _ON_TARGET and self.fire_input and not self._screened:
-                held += (self.fire_input,)
+            if self.firing and off < _ON_TARGET and self.fire_input:
+                if self._screened is None:
+                    self._screened = self._is_screened()
+                if not self._screened:
+                    held += (self.fire_input,)
         angle = radians(yaw)
         cosine, sine = cos(angle), sin(angle)
         return Command(
