@@ -3,7 +3,7 @@
 from math import isfinite
 from typing import Any
 
-from sheliak.abilities import Effect, HealthChange, World
+from sheliak.abilities import AbilitySystem, Effect, HealthChange, World
 from sheliak.core import Actor, HandleGroup, Scene, SheliakError, TickStage
 
 from . import tags
@@ -14,6 +14,8 @@ DAMAGE = Effect.model_validate(
     {"id": "damage", "modifiers": ({"attribute": "Damage", "add": {"caller": "Damage"}},)}
 )
 
+_Instigator = Actor | AbilitySystem | None
+
 
 class Hits:
     """Lands a tick's hits together, after everyone has acted, so that none gains by going first."""
@@ -22,7 +24,7 @@ class Hits:
         self._world = scene.get(World)
         self._hosts = scene.get(AbilityHosts)
         self._friendly_fire = friendly_fire
-        self._queue: list[tuple[Actor, Actor | None, float, Effect, dict[str, Any]]] = []
+        self._queue: list[tuple[Actor, _Instigator, float, Effect, dict[str, Any]]] = []
         self._handles = HandleGroup()
         self._handles.add(scene.provide(Hits, self))
         self._handles.add(scene.ticker.add(TickStage.HITS, self._land, "hits"))
@@ -31,16 +33,23 @@ class Hits:
     def close(self) -> None:
         self._handles.close()
 
+    def may_hurt(self, instigator: Actor, victim: Actor) -> bool:
+        """Whether the rules of teams allow it. Any actor with a team and an owner can ask."""
+        return may_damage(instigator, victim, friendly_fire=self._friendly_fire)
+
     def deal(
         self,
         victim: Actor,
         amount: float,
-        instigator: Actor | None = None,
+        instigator: _Instigator = None,
         *,
         effect: Effect | None = None,
         **context: Any,
     ) -> None:
-        """Queue damage. `effect` gets the amount as its caller value `Damage`."""
+        """Queue damage. `effect` gets the amount as its caller value `Damage`.
+
+        A player's ability system as the instigator keeps the credit after its pawn has gone.
+        """
         if not isfinite(amount):
             raise SheliakError(f"damage must be a finite number, not {amount}")
         self._queue.append((victim, instigator, amount, effect or DAMAGE, context))
@@ -60,5 +69,4 @@ class Hits:
         source = None if change.source is None else self._hosts.holders.get(change.source)
         if not isinstance(victim, Actor) or source is None:
             return change.requested
-        allowed = may_damage(source, victim, friendly_fire=self._friendly_fire)
-        return change.requested if allowed else 0.0
+        return change.requested if self.may_hurt(source, victim) else 0.0

@@ -1,5 +1,3 @@
-import tomllib
-from importlib.resources import files
 from itertools import product
 from math import atan2, degrees
 
@@ -10,14 +8,15 @@ from sheliak.ai.navigation import AgentSize, bake_navmesh
 from sheliak.core import Scene, Vec3, direction_of
 from sheliak.gameplay.maps import Map
 from sheliak.physics import CollisionMesh, Physics
+from tests.support.matches import open_match
 
 EYE = (0, 0, 1.65)
 
 
 @pytest.fixture(scope="module")
 def level():
-    text = (files("sheliak.games") / "shooter/maps/observatory.toml").read_text(encoding="utf-8")
-    return Map.model_validate(tomllib.loads(text))
+    with open_match() as match:
+        return match.game.library.get("shooter:maps/observatory", Map)
 
 
 @pytest.fixture(scope="module")

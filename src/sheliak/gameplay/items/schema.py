@@ -1,6 +1,6 @@
 """The classes that data can name, and the tags that they use."""
 
-from . import abilities
+from . import abilities, shooting
 from .definitions import Item
 from .inventory import Inventory
 from .loadout import Loadout
@@ -19,4 +19,4 @@ CLASSES: tuple[type, ...] = (
     abilities.ReloadWhenEmpty,
     abilities.SelectSlot,
 )
-TAGS: tuple[str, ...] = ()
+TAGS: tuple[str, ...] = (shooting.PELLET_IMPACT_CUE, shooting.WEAK_IMPACT_CUE)

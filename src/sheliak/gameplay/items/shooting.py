@@ -4,7 +4,7 @@ from math import dist
 
 from sheliak.abilities import Activation
 from sheliak.ai import Perception
-from sheliak.core import Actor, Tracer, Vec3, direction_of
+from sheliak.core import Actor, Hit, Tracer, Vec3, direction_of
 from sheliak.physics import Movement
 
 from .. import tags
@@ -14,6 +14,9 @@ from ..pawn_extension import PawnExtension
 from .inventory import ItemInstance
 from .weapon import Weapon
 
+WEAK_IMPACT_CUE = "Cue.Impact.Body.Weak"
+PELLET_IMPACT_CUE = "Cue.Impact.Level.Pellet"
+"""For each of a shot's pellets that hits the level after the first."""
 STILL_SPEED = 0.5
 MAX_SHOULDER = 1.5
 """How far from the eye a shot may start, to follow the camera's line."""
@@ -37,7 +40,7 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
     """Spend a round, as of the exact `time`, and queue its damage."""
     pawn, scene = use.avatar, use.scene
     tracer, random, watched = scene.get(Tracer), scene.random["spread"], scene.cues.watched
-    origin, aim = _line_of_fire(pawn, tracer)
+    origin, aim = line_of_fire(pawn, tracer)
     cone = current_cone(pawn, item, weapon)
     item.heat = weapon.heat_after_shot(weapon.heat_after_rest(item.heat, time - item.used_at))
     item.used_at = time
@@ -45,31 +48,47 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
     scene.messages.send("Weapon.Fired", actor=pawn.id, item=item.definition.id)
     if watched:
         use.cue(weapon.cue, normal=aim)
+    wounds: dict[Actor, list[Hit]] = {}
+    impact = tags.LEVEL_IMPACT_CUE
     for _ in range(weapon.pellets):
         direction = weapon.scatter(aim, cone, random)
         hit = tracer.trace(origin, direction, weapon.range, ignore=pawn)
+        if hit is not None and hit.actor is not None:
+            wounds.setdefault(hit.actor, []).append(hit)
         if watched:
             end = origin + direction * weapon.range if hit is None else hit.position
-            use.cue(tags.TRACER_CUE, position=end)
-            if hit is not None and hit.part != CLIP:
-                impact = tags.LEVEL_IMPACT_CUE if hit.actor is None else tags.BODY_IMPACT_CUE
+            use.cue(weapon.tracer_cue, position=end)
+            if hit is not None and hit.actor is None and hit.part != CLIP:
                 use.cue(impact, position=end, normal=hit.normal)
-        if hit is not None and hit.actor is not None:
-            scene.get(Hits).deal(
-                hit.actor,
-                weapon.damage_at(hit.distance, hit.part),
-                pawn,
-                effect=weapon.effect,
-                item=item.definition.id,
-                weak=weapon.weak_spots.get(hit.part, 1.0) > 1.0,
-                position=hit.position,
-                direction=direction,
-            )
+                impact = PELLET_IMPACT_CUE
+    for victim, hits in wounds.items():
+        _wound(use, item, weapon, victim, hits, aim)
     if weapon.loudness:
         scene.get(Perception).report_noise(pawn, pawn.position, weapon.loudness, weapon.cue)
 
 
-def _line_of_fire(pawn: Actor, tracer: Tracer) -> tuple[Vec3, Vec3]:
+def _wound(
+    use: Activation, item: ItemInstance, weapon: Weapon, victim: Actor, hits: list[Hit], aim: Vec3
+) -> None:
+    """All of a shot's pellets on one victim are one hit: a weak one if half found a weak spot."""
+    on_spots = [hit for hit in hits if weapon.weak_spots.get(hit.part, 1.0) > 1.0]
+    weak = 2 * len(on_spots) >= len(hits)
+    shown = (on_spots if weak else hits)[0]
+    impact = WEAK_IMPACT_CUE if weak else tags.BODY_IMPACT_CUE
+    use.cue(impact, position=shown.position, normal=shown.normal)
+    use.scene.get(Hits).deal(
+        victim,
+        sum(weapon.damage_at(hit.distance, hit.part) for hit in hits),
+        use.avatar,
+        effect=weapon.effect,
+        item=item.definition.id,
+        weak=weak,
+        position=shown.position,
+        direction=aim,
+    )
+
+
+def line_of_fire(pawn: Actor, tracer: Tracer) -> tuple[Vec3, Vec3]:
     """Along the camera's line from where it passes the pawn, if the eye could reach there."""
     controller, eye = pawn.get(PawnExtension).controller, pawn.get(Movement).eye
     if controller is None:

@@ -1,6 +1,6 @@
 """A ranged weapon's numbers, and the rules for its heat, spread and damage."""
 
-from math import cos, radians, sin, tau
+from math import atan2, cos, degrees, radians, sin, tau
 from random import Random
 from typing import Annotated
 
@@ -16,6 +16,8 @@ from .fragments import Fragment
 _Factor = Annotated[float, Field(ge=0, le=1000)]
 _COOLING_STEP = 0.05
 _LONGEST_COOLING = 30.0
+_TARGET_RADIUS = 0.55
+"""Of a disc about as easy to hit as a pawn."""
 
 
 class Weapon(Fragment):
@@ -34,6 +36,8 @@ class Weapon(Fragment):
 
     magazine: Annotated[int, Field(ge=1, le=100_000)] = 30
     spare: Annotated[int, Field(ge=0, le=1_000_000)] = 90
+    max_spare: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
+    """How many spare rounds pickups may bring it to; by default, `spare`."""
     reload_montage: Montage | None = None
     """The reload completes on its `Event.Reload.Done`; with no montage, at once."""
 
@@ -51,7 +55,12 @@ class Weapon(Fragment):
     airborne_spread: _Factor = 1.0
 
     cue: Tag = tags.SHOT_CUE
+    tracer_cue: Tag = tags.TRACER_CUE
     loudness: _Factor = 1.0
+
+    @property
+    def most_spare(self) -> int:
+        return self.spare if self.max_spare is None else self.max_spare
 
     def set_up(self, counters: TagCounter) -> None:
         counters.add(tags.MAGAZINE, self.magazine)
@@ -96,6 +105,15 @@ class Weapon(Fragment):
         right = Vec3(aim[1], -aim[0], 0.0).unit()
         aside = right * cos(around) + right.cross(aim) * sin(around)
         return aim * cos(angle) + aside * sin(angle)
+
+    def damage_per_second(self, distance: float) -> float:
+        """About what it does to a body this far off, aimed true and half hot, with no reloads."""
+        if distance > self.range:
+            return 0.0
+        cone = self.spread(self.spread[-1][0] / 2)
+        target = 2 * degrees(atan2(_TARGET_RADIUS, distance))
+        share = 1.0 if cone <= target else (target / cone) ** (1 / self.spread_exponent)
+        return self.damage_at(distance, "body") * self.pellets * share * self.rounds_per_minute / 60
 
     def damage_at(self, distance: float, part: str) -> float:
         return self.damage * self.falloff(distance) * self.weak_spots.get(part, 1.0)

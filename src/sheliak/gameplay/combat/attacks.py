@@ -1,0 +1,45 @@
+"""What blasts, blows and projectiles share: whom to credit, and how a body is thrown."""
+
+from dataclasses import dataclass
+
+from sheliak.abilities import AbilitySystem, Activation, World
+from sheliak.core import Actor, Vec3
+from sheliak.physics import Movement
+
+from .. import tags
+from ..items.definitions import Item
+from ..items.inventory import ItemInstance
+
+_MOST_KNOCK_SPEED = 100.0
+
+
+@dataclass(frozen=True)
+class Credit:
+    """Who answers for an attack. The ability system outlives the pawn, and so does the credit."""
+
+    system: AbilitySystem | None = None
+    pawn: Actor | None = None
+    item: str | None = None
+    """The id of the item that damage messages and the kill feed name."""
+
+
+def credit_of(use: Activation, item: Item | None) -> Credit:
+    """With no `item`, the one that granted the ability is named."""
+    if item is None and isinstance(use.source, ItemInstance):
+        item = use.source.definition
+    return Credit(use.system, use.avatar, None if item is None else item.id)
+
+
+def middle_of(pawn: Actor) -> Vec3:
+    x, y, z = pawn.position
+    return Vec3(x, y, z + pawn.get(Movement).current_height / 2)
+
+
+def knock(pawn: Actor, away: Vec3, speed: float) -> None:
+    """Throw a pawn level along `away`, and up at half that speed, unless nothing can hurt it."""
+    system, movement = pawn.scene.get(World).system_of(pawn), pawn.get(Movement)
+    if speed <= 0.0 or (system is not None and tags.DAMAGE_IMMUNE in system.tags):
+        return
+    push = Vec3(away.x, away.y).unit() * speed + Vec3(z=speed / 2)
+    velocity = movement.velocity + push
+    movement.launch(velocity.unit() * min(velocity.length, _MOST_KNOCK_SPEED))

@@ -1,0 +1,54 @@
+"""Launch pads: they throw whoever steps on them to one spot."""
+
+from math import sqrt
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.core import Actor, Component, Cue, SheliakError, Tag, Vec3
+from sheliak.physics import Movement
+
+from ..zones import Zone
+
+_LOWEST_ARC = 0.1
+
+
+class LaunchPad(Component):
+    """A pawn that enters its `Zone` comes down on `landing`, however it steers."""
+
+    authority_only = True
+
+    distance: Annotated[float, Field(ge=0, le=200)] = 7.0
+    """To the landing, along the pad's yaw."""
+    rise: Annotated[float, Field(ge=-200, le=200)] = 0.0
+    """Of the landing, above the pad."""
+    height: Annotated[float, Field(gt=0, le=200)] = 4.0
+    """Of the top of the arc, above the pad."""
+    cue: Tag | None = None
+
+    def on_attach(self) -> None:
+        if self.height <= self.rise:
+            cause = f"a height of {self.height:g} cannot reach a rise of {self.rise:g}"
+            raise SheliakError(f"{self}: {cause}")
+        zone = self.actor.get(Zone)
+        if not zone.attached:
+            raise SheliakError(f"{self.actor} must list its Zone before its LaunchPad")
+        self.handles.add(zone.entered.connect(self._throw))
+
+    @property
+    def landing(self) -> Vec3:
+        return self.actor.position + self.actor.forward * self.distance + Vec3(z=self.rise)
+
+    def _throw(self, pawn: Actor) -> None:
+        movement = pawn.find(Movement)
+        if movement is None or movement.gravity <= 0.0:
+            return
+        gravity, line = movement.gravity, self.landing - pawn.position
+        climb = max(self.actor.position.z + self.height - pawn.position.z, _LOWEST_ARC)
+        seconds = sqrt(2 * climb / gravity) + sqrt(2 * (climb - line.z) / gravity)
+        velocity = (line.x / seconds, line.y / seconds, sqrt(2 * gravity * climb))
+        movement.launch(velocity, seconds)
+        self.scene.messages.send("LaunchPad.Used", actor=pawn.id, pad=self.actor.id)
+        if self.cue is not None:
+            up = Vec3(*velocity).unit()
+            self.scene.cues.send(Cue(self.cue, position=self.actor.position, normal=up))
