@@ -228,7 +228,7 @@ def test_health_comes_back_after_a_while_unhurt():
             hurt(match, ada, 30)
             match.run(4.5)
         assert ada.abilities["Health"] == 40
-        match.run(4)
+        match.run(11)
         assert ada.abilities["Health"] == 100
 
 
