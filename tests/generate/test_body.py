@@ -1,4 +1,5 @@
 import re
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -88,9 +89,12 @@ def test_impossible_bodies_are_refused(fields):
 
 def test_the_examples_in_the_manual_work():
     page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
-    montage, _, prop = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    montage, body, rules, effects, prop = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     assert parse_definition(Montage, montage).events[0].time == 1.28
     assert parse_definition(Prop, prop).build().hold == "pistol"
+    assert 'frame = "brawler"' in body
+    assert len(tomllib.loads(rules)["bodies"]) == 2
+    assert tomllib.loads(effects)["effects"][0]["loudness"] == 0.36
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert names["weapon"][1, 2] == pytest.approx(np.sin(np.radians(20)))

@@ -26,14 +26,19 @@ def mannequin():
 
 
 @cache
+def brawler():
+    return shipped(Body, "brawler").build()
+
+
+@cache
 def weapon(name):
     return shipped(Prop, name).build()
 
 
 class Walker:
-    def __init__(self, rig=None, rate=60, **state):
+    def __init__(self, rig=None, rate=60, style=None, **state):
         self.rig = rig or mannequin()
-        self.animator = Animator(self.rig)
+        self.animator = Animator(self.rig, style)
         self.dt = 1 / rate
         self.state = AnimationInput(**state)
         self.position = np.zeros(3)

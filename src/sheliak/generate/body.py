@@ -60,4 +60,5 @@ class Body(Definition):
             mesh=mesh,
             clips=locomotion_clips(skeleton) | action_clips(skeleton) | death_clips(skeleton, mesh),
             sockets=make_sockets(scale),
+            girth=self.bulk * frame.GIRTH,
         )

@@ -9,6 +9,8 @@ from .mannequin import ARM, LEG, SPINE, Palette, Part, hand, hinge, rigid
 from .pieces import Paint, joined, moved, paired
 from .solids import box, cylinder, slab
 
+GIRTH = 1.2
+
 
 def middle(p: Palette) -> tuple[Part, ...]:
     return (*_torso(p), *_back_unit(p), *_helmet(p))

@@ -155,7 +155,9 @@ class Animator:
     def ragdoll_bones(self, world_matrix: ArrayLike) -> tuple[RagdollBone, ...]:
         """The present pose as rigid bodies, for a model that stands at `world_matrix`."""
         world = np.array(world_matrix, np.float64).reshape(4, 4)
-        self._ragdoll = RagdollBinding(self.rig.skeleton, self.joints, world, self._body.scale)
+        self._ragdoll = RagdollBinding(
+            self.rig.skeleton, self.joints, world, self._body.scale, self.rig.girth
+        )
         return self._ragdoll.bones
 
     def pose_from_ragdoll(self, transforms: ArrayLike) -> None:

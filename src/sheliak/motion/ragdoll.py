@@ -61,7 +61,9 @@ def _plans() -> list[_Plan]:
 class RagdollBinding:
     """Each joint rides the nearest bone above it, as it lay when the bones were made."""
 
-    def __init__(self, skeleton: Skeleton, joints: Floats, world: Floats, scale: float) -> None:
+    def __init__(
+        self, skeleton: Skeleton, joints: Floats, world: Floats, scale: float, girth: float = 1.0
+    ) -> None:
         plans = _plans()
         names = [plan.name for plan in plans]
         along = to_matrices(from_angles([(0, 90 if plan.up else -90, 0) for plan in plans]))
@@ -80,7 +82,7 @@ class RagdollBinding:
                 parent=parent,
                 transform=frames[index] @ world,
                 length=plan.length * scale,
-                radius=plan.radius * scale,
+                radius=plan.radius * scale * girth,
                 mass=plan.mass * scale**3,
                 joint="hinge" if plan.swing[0] and not plan.swing[2] else "ball",
                 neutral=neutral,

@@ -64,6 +64,8 @@ class Rig:
     mesh: SkinnedMesh
     clips: Mapping[str, Clip]
     sockets: Mapping[str, Socket]
+    girth: float = 1.0
+    """Scales the thickness of its ragdoll, so that a broad body rests on the ground."""
 
 
 @dataclass(frozen=True, eq=False)
