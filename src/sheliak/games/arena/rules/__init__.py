@@ -1,8 +1,8 @@
 """Arena's rules.
 
-The `Board` knows which piece is in each cell, in the match and in every replica. `Blasts` sets bombs
-off, `Rounds` keeps the score, and the phases' steps run a round. A cell is a column and a row, from
-the south-west corner. Bots read the board through an `Outlook`, and act by ordinary commands.
+The `Board` knows which piece is in each cell, in the match and in every replica. `Blasts` sets
+bombs off, `Rounds` keeps the score, and the phases' steps run a round. A cell is a column and a
+row, from the south-west corner. Bots read the board through an `Outlook`, and act by commands.
 """
 
 from .blasts import Blasts

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sheliak.content import Bundle, Of, Ref
-from sheliak.core import Actor, Component, Cue, TickStage, Vec3
+from sheliak.core import Actor, Component, Cue, TickStage
 from sheliak.gameplay import ActorTemplate, Game, Hits, Model
 
 from .board import Board
@@ -80,9 +80,7 @@ class Blasts(Component):
             cell = board.grid.cell_at(pawn.position)
             if (flame := board.flames.get(cell)) is not None:
                 away = (pawn.position - board.grid.centre(flame.origin)).unit() + _UP
-                self.scene.get(Hits).deal(
-                    pawn, self.damage, flame.placer, direction=tuple(Vec3(*away).unit())
-                )
+                self.scene.get(Hits).deal(pawn, self.damage, flame.placer, direction=away.unit())
             elif (power_up := board.power_ups.get(cell)) is not None:
                 player.abilities.apply(power_up.effect)
                 self._announce(power_up, pawn)

@@ -27,7 +27,7 @@ class WatchBoard(Service):
 
 
 class Walk(TreeTask):
-    """Sets out for a key's cell. It ends after one step, and the bot walks on as it thinks again."""
+    """Sets out for a key's cell. It ends after a step; the bot walks on as it thinks again."""
 
     goal: Annotated[str, KeyOf("vector")]
     daring: bool = False

@@ -27,7 +27,7 @@ class _Glance(NamedTuple):
 
 
 class GridPilot(Component):
-    """On a bot's controller. It sees the whole board, as a player does, but errs as one does too."""
+    """On a bot's controller. Like a player, it sees the whole board and can misread it."""
 
     authority_only = True
 
@@ -120,9 +120,6 @@ class GridPilot(Component):
         while (before := ways[self._route[-1]].before) is not None:
             self._route.append(before)
         return True
-
-    def halt(self) -> None:
-        self._route = [self.cell]
 
     def tap(self, tag: str) -> None:
         self._taps = (tag,)
