@@ -48,7 +48,16 @@ class LaunchPad(Component):
         seconds = sqrt(2 * climb / gravity) + sqrt(2 * (climb - line.z) / gravity)
         velocity = (line.x / seconds, line.y / seconds, sqrt(2 * gravity * climb))
         movement.launch(velocity, seconds)
+        movement.start(_brake_on_landing(movement))
         self.scene.messages.send("LaunchPad.Used", actor=pawn.id, pad=self.actor.id)
         if self.cue is not None:
             up = Vec3(*velocity).unit()
             self.scene.cues.send(Cue(self.cue, position=self.actor.position, normal=up))
+
+
+async def _brake_on_landing(movement: Movement) -> None:
+    """Or a long flight would end in a skid, perhaps off the ledge that it aimed for."""
+    await movement.landed.wait()
+    if movement.speed > movement.run_speed:
+        x, y, _ = movement.velocity
+        movement.launch(Vec3(x, y).unit() * movement.run_speed)
