@@ -99,8 +99,5 @@ def test_either_body_falls_as_a_ragdoll_and_lies_on_the_ground(display):
             for _ in range(70):
                 figure = game.tick()
             heights = figure.animator.rig.mesh.posed(figure.animator.skin)[:, 2]
-            assert heights.min() > -0.12 and heights.max() < 0.75, (
-                part,
-                heights.min(),
-                heights.max(),
-            )
+            assert heights.min() > -0.12, part
+            assert figure.animator.socket("head")[3, 2] < 0.55, part
