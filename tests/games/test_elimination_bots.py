@@ -5,7 +5,7 @@ import pytest
 
 from sheliak import Command, Match
 from sheliak.ai import Brain
-from sheliak.gameplay import Health
+from sheliak.gameplay import Health, QuickBar
 from tests.support.matches import catalog, heard, hurt, open_match, place, rounds, set_rounds
 
 slow = pytest.mark.slow
@@ -119,4 +119,4 @@ def test_a_bot_reloads_between_fights_and_draws_its_pistol_when_the_rifle_is_dry
         assert rounds(bot) == (30, 15)
         set_rounds(bot, 0, 0)
         match.run(0.6)
-        assert rounds(bot)[1] == 96
+        assert bot.pawn.get(QuickBar).item.definition.id == "shooter:items/pistol"

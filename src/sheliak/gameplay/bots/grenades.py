@@ -1,6 +1,6 @@
 """Throwing grenades, and noticing those that others throw."""
 
-from math import dist, radians
+from math import dist, inf, radians
 from typing import Annotated
 
 from pydantic import Field
@@ -136,12 +136,13 @@ class WatchBlasts(Service):
             if not (grenade.blast_radius and grenade.threatens(pawn)):
                 continue
             actor = grenade.actor
-            # Its own starts at its eye, and is no worry while it flies.
-            if actor.owner == pawn.owner and grenade.velocity.length > _FLYING:
+            # Its own is no surprise. It starts at the eye, but is no worry while it flies.
+            own = actor.owner == pawn.owner
+            if own and grenade.velocity.length > _FLYING:
                 continue
-            if actor not in before and not self._notices(pilot, pawn, grenade):
+            if not (own or actor in before or self._notices(pilot, pawn, grenade)):
                 continue
-            since = pilot.noticed[actor] = before.get(actor, now)
+            since = pilot.noticed[actor] = -inf if own else before.get(actor, now)
             ahead = Vec3(grenade.velocity.x, grenade.velocity.y) * _LEAD_SECONDS
             place = actor.position + ahead
             share = dist(place, pawn.position) / (grenade.blast_radius + self.margin)

@@ -47,6 +47,8 @@ class Pilot(Component):
         """How far the last command's view was from where it wants to look."""
         self.reach = inf
         """How far the weapon in hand is of use."""
+        self.charge: tuple[float, float] | None = None
+        """A world direction to walk in, whatever its navigator would steer round."""
         self.switched_at = -inf
         self.look_at: Triple | None = None
         """Where to look while it tracks no one; None looks where it walks."""
@@ -171,7 +173,7 @@ class Pilot(Component):
             return IDLE
         controller, navigator, skill = self._controller, self.navigator, self.skill
         yaw, pitch = controller.yaw, controller.pitch
-        walk_x, walk_y = navigator.direction
+        walk_x, walk_y = self.charge or navigator.direction
         tracking = self._tracked is not None and self.stance is None
         if self.stance is not None:
             want_yaw, want_pitch = self.stance

@@ -7,13 +7,16 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.ai import Agent, KeyOf, TreeTask, navigation
-from sheliak.core import Triple
+from sheliak.core import Triple, first_of
 
 from ..combat import LaunchPad
 from .pilot import Pilot
 from .travel import place_of
 
 _GLANCE = 0.1
+_RUN_UP = 2.2
+"""From this near it runs straight on, since a pad may be a `NavObstacle` to those who pass."""
+_RUN_UP_GLANCES = 8
 
 
 class TakeLaunchPad(TreeTask):
@@ -26,18 +29,27 @@ class TakeLaunchPad(TreeTask):
         pilot = agent.actor.get(Pilot)
         goal = place_of(pilot, agent.blackboard[self.goal])
         pad = self._best_pad(pilot, pilot.pawn.position, goal) if goal and pilot.pawn else None
-        navigator = pilot.navigator
-        if pad is None or not navigator.go_to(pad.actor.position, 0.2):
+        navigator, pawn = pilot.navigator, pilot.pawn
+        if pad is None or pawn is None or not navigator.go_to(pad.actor.position, _RUN_UP):
             return False
         try:
             while navigator.moving and not pilot.flying:
+                await first_of(navigator.finished.wait(), agent.wait(2 * _GLANCE))
+            navigator.stop()
+            for _ in range(_RUN_UP_GLANCES):
+                line = pad.actor.position - pawn.position
+                if pilot.flying or line.length > 2 * _RUN_UP:
+                    break
+                pilot.charge = line.unit()[:2]
                 await agent.wait(_GLANCE)
         finally:
+            pilot.charge = None
             navigator.stop()
-        launched = pilot.flying
+        if not pilot.flying:
+            return False
         while pilot.flying:
             await agent.wait(_GLANCE)
-        return launched
+        return True
 
     def _best_pad(self, pilot: Pilot, here: Triple, goal: Triple) -> LaunchPad | None:
         navmesh = pilot.scene.get(navigation.Navigation).navmesh

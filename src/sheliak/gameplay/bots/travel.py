@@ -10,6 +10,7 @@ from sheliak.ai import Agent, KeyOf, TreeTask, navigation
 from sheliak.ai.queries import Distance, Hidden, NavMeshPoints, Query, Situation
 from sheliak.core import Actor, Tag, Triple, Vec3, first_of
 
+from .objective import Objective
 from .pilot import Pilot
 
 _Metres = Annotated[float, Field(gt=0, le=10_000)]
@@ -17,8 +18,10 @@ _Samples = Annotated[int, Field(ge=1, le=64)]
 
 
 def place_of(pilot: Pilot, value: Any) -> Vec3 | None:
-    """The point in a key, or where the actor in it was last sensed."""
+    """The point in a key, or where the actor in it was last sensed. Objectives are known."""
     if isinstance(value, Actor):
+        if value.find(Objective):
+            return value.position
         known = pilot.senses.target(value)
         return None if known is None else known.position
     return None if value is None else Vec3(*value)
