@@ -3,7 +3,7 @@
 python run.py [ARGS]       runs `sheliak ARGS`
 python run.py test [ARGS]  runs the tests, passing ARGS to pytest
 python run.py lint         runs ruff, mypy and import-linter
-python run.py bench [ARGS] runs the benchmarks
+python run.py bench [NAME] runs a benchmark
 """
 
 import hashlib
@@ -77,7 +77,10 @@ def main(arguments: list[str]) -> int:
     if task == "test":
         return become("-m", "pytest", *rest)
     if task == "bench":
-        return become("benchmarks/elimination.py", *rest)
+        name, *options = rest if rest and not rest[0].startswith("-") else ["elimination", *rest]
+        if not (script := Path("benchmarks", f"{name}.py")).exists():
+            sys.exit(f"There is no benchmark {name!r}: see the folder benchmarks.")
+        return become(str(script), *options)
     return max(subprocess.call([PYTHON, *linter]) != 0 for linter in LINTERS)
 
 
