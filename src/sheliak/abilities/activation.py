@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from .world import World
 
 _C = TypeVar("_C", bound=Closable)
-# Not None: a shot that hit nobody must not hurt the shooter.
+# Not None: a shot that hit nobody must not hurt whoever fired it.
 _OWNER = object()
 
 

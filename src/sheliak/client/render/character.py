@@ -29,6 +29,8 @@ _COLUMNS = (
 )
 _HAND = MAX_JOINTS
 """A prop is skinned to one extra joint."""
+_FEW_TRIANGLES = 600
+"""A model this small is drawn whole at any distance."""
 _SLACK = 0.4
 """How far a pose may stray before its bounds follow it."""
 
@@ -60,7 +62,7 @@ class Wardrobe:
         paint = (mesh.colours, mesh.team, mesh.glow, mesh.gloss)
         vertices = np.column_stack([mesh.positions, mesh.normals, *paint, binding])
         whole = geometry("body", _COLUMNS, vertices, mesh.triangles)
-        if self._detail_metres is None:
+        if self._detail_metres is None or len(mesh.triangles) < _FEW_TRIANGLES:
             return p3d.NodePath(whole)
         # A software renderer skins every vertex on the main thread.
         model = p3d.NodePath("body")

@@ -13,7 +13,7 @@ NEAR_PLANE = 0.1
 MIN_RADIUS = 0.2
 MAX_RADIUS = 0.33
 """Any more and the probe would not fit inside a pawn."""
-TOO_CLOSE = 0.7
+TOO_CLOSE = 1.15
 MAX_LAYERS = 32
 
 
