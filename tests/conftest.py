@@ -40,6 +40,21 @@ def third_party_file():
     return find
 
 
+@pytest.fixture(autouse=True, scope="session")
+def never_the_users_settings(tmp_path_factory):
+    """For windows that outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHELIAK_SETTINGS", str(tmp_path_factory.mktemp("user") / "settings.toml"))
+        yield
+
+
+@pytest.fixture
+def settings_file(tmp_path, monkeypatch):
+    """Where this test's own settings go."""
+    monkeypatch.setenv("SHELIAK_SETTINGS", str(tmp_path / "settings.toml"))
+    return tmp_path / "settings.toml"
+
+
 @pytest.fixture(autouse=True)
 def no_logged_errors(request):
     """Matches log exceptions and carry on, so a logged error must fail the test."""

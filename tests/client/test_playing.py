@@ -54,8 +54,8 @@ class Window:
 
 
 @pytest.fixture
-def x():
-    with virtual_display(800, 450) as display:
+def x(settings_file):
+    with virtual_display(1280, 720) as display:
         yield display
 
 
@@ -148,3 +148,77 @@ def test_a_folder_of_toml_adds_a_mode_to_the_menu_and_a_broken_one_leaves_the_me
     window.click("Instagib", "front_end")
     playing = window.until(lambda state: state["weapon"], "instagib")
     assert (playing["weapon"]["title"], playing["players"]) == ("Railgun", 8)
+
+
+def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(settings_file, x):
+    settings_file.write_text("format = 1\nvolume = 11\n")
+    window = Window(x)
+
+    def until(holds):
+        return window.until(holds, "front_end")
+
+    assert "settings.toml:2:" in "".join(until(lambda state: "Back" in state["buttons"])["texts"])
+    window.keep("damaged")
+    x.key("Escape")
+    window.click("Settings", "front_end")
+    window.click("Player name", "front_end")
+    until(lambda state: "You_" in state["texts"])
+    x.xdotool("key", "BackSpace", "BackSpace", "BackSpace", "A", "d", "a", "Return")
+    state = until(lambda state: state["settings"]["name"] == "Ada" and "Volume" in state["buttons"])
+    left, top = state["buttons"]["Volume"]
+    scale = state["size"][0] / 1280
+    x.move_to(left + round(300 * scale), top)
+    x.button_down(1)
+    until(lambda state: state["settings"]["volume"] < 1)
+    x.move_to(left + round(246 * scale), top)
+    until(lambda state: state["settings"]["volume"] == 0.5)
+    x.button_up(1)
+    window.keep("settings_general")
+    x.xdotool("key", "Down", "Down", "Right")
+    until(lambda state: state["size"] == [1600, 900])
+    x.key("Left")
+    until(lambda state: state["size"] == [1280, 720])
+
+    window.click("KEYBOARD", "front_end")
+    window.click("Space", "front_end")
+    until(lambda state: "Press a key or a mouse button" in state["texts"])
+    window.keep("settings_capture")
+    x.click(20, 20, 3)
+    until(lambda state: "Right mouse was swapped: Aim is now Space." in state["texts"])
+    window.keep("settings_keys")
+    x.key("Escape")
+    window.click("Quit", "front_end")
+    assert window.process.wait(PATIENCE) == 0
+    assert 'jump = ["mouse_right"]' in settings_file.read_text()
+    assert settings_file.with_name("settings.set-aside-1.toml").read_text().endswith("= 11\n")
+
+
+def test_two_players_share_one_keyboard(x):
+    window = Window(x)
+
+    def until(holds):
+        return window.until(holds, "elimination")
+
+    window.click("Players", "front_end")
+    window.until(lambda state: "Players: 2 (split)" in state["buttons"], "front_end")
+    window.keep("menu_for_two")
+    window.click("Elimination", "front_end")
+    assert "I J K L" in until(lambda state: "Arrows" in state["halves"][1])["halves"][1]
+    one, two = until(lambda state: state["phase"] == "Game.Playing")["places"][:2]
+    x.xdotool("keydown", "i", "keydown", "Left")
+    state = until(
+        lambda state: (
+            dist(state["places"][1], two) > 9 and dist(state["places"][1][:3], two[:3]) > 1
+        )
+    )
+    x.xdotool("keyup", "i", "keyup", "Left")
+    assert dist(state["places"][0], one) < 0.5
+    x.key_down("w")
+    until(lambda state: dist(state["places"][0], one) > 2)
+    x.key_up("w")
+    window.keep("split_screen")
+    x.key("Escape")
+    assert until(lambda state: "Resume" in state["buttons"])["texts"].count("PAUSED") == 1
+    window.keep("split_paused")
+    x.key("Escape")
+    until(lambda state: "Resume" not in state["buttons"])

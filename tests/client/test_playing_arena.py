@@ -12,8 +12,8 @@ def test_a_player_picks_arena_walks_the_lanes_bombs_and_pauses():
             return window.until(holds, "arena")
 
         window.click("Arena", "front_end")
-        state = until(lambda state: "YOU" in state["texts"])
-        assert state["players"] == 4 and "ROUND 1" in state["texts"]
+        state = until(lambda state: "ROUND 1" in state["texts"])
+        assert state["players"] == 4
         window.keep("arena_countdown")
         west, north, _ = until(lambda state: state["phase"] == "Game.Round.Playing")["position"]
 

@@ -31,7 +31,9 @@ def shipped_sounds():
 
 def match_widgets():
     widgets = shipped_widgets()
-    return [widgets[name] for name in widgets if name not in ("front_end", "loading")]
+    return [
+        widgets[name] for name in widgets if name not in ("front_end", "loading", "second_player")
+    ]
 
 
 def _team(number, name, colour, score, names):

@@ -4,6 +4,7 @@ It is given no keys or clicks: those come from the X server.
 """
 
 import json
+import os
 import select
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ class Watched(App):
         self.note()
         if select.select([sys.stdin], [], [], 0)[0]:
             request = sys.stdin.readline().strip()
-            if request.endswith(".png"):
+            if request.endswith((".png", ".jpg")):
                 display.screenshot(Path(request))
             print(json.dumps(self.describe()), flush=True)
 
@@ -50,6 +51,10 @@ class Watched(App):
             "screen": session.match.experience_id.rpartition("/")[2],
             "buttons": {button.text: [button.x, button.y] for button in session.screen.buttons()},
             "texts": session.screen.texts(),
+            "halves": [seat.screen.texts() for seat in session.seats],
+            "places": [p.pawn and [*p.pawn.position, p.pawn.yaw] for p in session.match.players],
+            "size": display.size,
+            "settings": self.settings.values,
             "progress": progress,
             "events": sorted(set(events)),
             "tick": session.match.tick,
@@ -66,7 +71,7 @@ class Watched(App):
 
 if __name__ == "__main__":
     progress, events = [], []
-    display = open_display((800, 450))
+    display = open_display(tuple(map(int, os.environ.get("SIZE", "800 450").split())))
     app = Watched(display, open_catalog(sys.argv[1:]))
     app.open()
     app.run()

@@ -154,6 +154,10 @@ def play(
     skill: options.Skill = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="By default, a new one.")] = None,
     latency: options.Latency = 0.0,
+    players: Annotated[
+        int,
+        typer.Option(metavar="N", min=1, max=2, help="2 splits the screen, if the game allows."),
+    ] = 1,
     content: options.Content = None,
     sets: options.Overrides = None,
     log: options.Logs = None,
@@ -169,6 +173,7 @@ def play(
         skill=_skills(skill),
         seed=seed,
         latency=latency / 1000,
+        players=players,
     )
 
 

@@ -1,24 +1,31 @@
 """The window's loop: the front end, a loading screen, a match, and back."""
 
+import logging
+import os
 import secrets
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
 from sheliak.content import Catalog, Listing
 from sheliak.core import Cue, HandleGroup, SheliakError
 from sheliak.gameplay.hud import Widget
+from sheliak.match import Match
 
 from .audio import Audio
-from .devices import Devices
 from .menu import Menu
+from .preferences import Preferences
 from .render import Display, open_display
-from .session import Session
+from .router import Router
+from .session import Session, not_for_two
+from .settings import SettingsFile, SettingsPage
+from .settings.installed import InstalledControls
+from .settings.page import ACTIONS as SETTINGS_ACTIONS
 from .ui import Screen
 
 FRONT_END = "front_end"
-PLAYER_NAME = "You"
+SECOND_PLAYER = "Player 2"
+_BACK_KEYS = ("escape", "pad_b", "pad_start")
 _CLICK_CUE = "Cue.Menu.Click"
 _LOADING_BUDGET = 0.01
 _SHORTEST_FRAME = 1 / 240
@@ -26,11 +33,19 @@ _SHORTEST_LOADING_FRAME = 1 / 15
 """Drawing takes turns with the loader's thread, so a loading screen draws seldom."""
 _LONGEST_FRAME = 0.25
 
+log = logging.getLogger("sheliak.settings")
+
 
 class App:
     """Shows one session while another may load behind a loading screen. `step` draws one frame."""
 
-    def __init__(self, display: Display, catalog: Catalog, latency: float = 0.0) -> None:
+    def __init__(
+        self,
+        display: Display,
+        catalog: Catalog,
+        latency: float = 0.0,
+        file: SettingsFile | None = None,
+    ) -> None:
         self.running = True
         self.session: Session | None = None
         self.loading: Session | None = None
@@ -44,18 +59,36 @@ class App:
         self._loading_screen: Screen | None = None
         self._audio = self._parts.add(Audio(display.base))
         self.menu = self._parts.add(Menu(catalog))
-        self._devices = self._parts.add(Devices(display.base, self._feed))
-        self._parts.add(self._devices.focus_lost.connect(lambda _: self._pause(True)))
+        self._file = file or SettingsFile()
+        self.settings = self._file.settings
+        self._preferences = self._parts.add(Preferences(self._file, display, self._audio))
+        controls = InstalledControls(catalog)
+        strangers = controls.strangers(self.settings.keymap)
+        self._file.messages += [f"{self._file.path}: {cause}" for cause in strangers]
+        self._page = SettingsPage(self.settings, controls, self.menu.values)
+        self._router = self._parts.add(Router(display.base, self._page, self._back))
+        self._devices = self._router.devices
+        self._parts.add(self.settings.changed.connect(self._follow_settings))
+        for signal in (self._devices.focus_lost, self._devices.pads.unplugged):
+            self._parts.add(signal.connect(lambda _: self._pause(True)))
 
     def close(self) -> None:
         self._stop_loading()
+        self._router.serve(None)
         if self.session is not None:
             self.session.close()
         self._parts.close()
+        for message in self._file.messages:
+            log.warning("%s", message)
 
     @property
     def in_match(self) -> bool:
         return self.session is not None and self.session.match.experience_id != self._front_end
+
+    @property
+    def _in_menu(self) -> bool:
+        values = self.menu.values
+        return bool(values["menu.open"] or values["menu.error"] or self._page.open)
 
     def open(
         self,
@@ -65,22 +98,27 @@ class App:
         bots: int | None = None,
         skill: Sequence[str] | None = None,
         seed: int | None = None,
+        players: int = 1,
     ) -> None:
         """Start loading an experience. What shows now stays whole until the load has worked."""
         self._stop_loading()
         experience = self._catalog.resolve(experience, "experiences")
         if listing is None and experience != self._front_end:
             listing = self.menu.listing_of(experience)
+        if bots is None and listing is not None and listing.bots is not None:
+            bots = max(listing.bots - (players - 1), 0)
         self.loading = Session(
             self._audio,
             self._catalog,
             experience,
-            player=PLAYER_NAME,
+            players=(self.settings["name"], SECOND_PLAYER)[:players],
+            settings=self.settings,
             seed=secrets.randbits(31) if seed is None else seed,
-            bots=listing.bots if bots is None and listing else bots,
+            bots=bots,
             skill=skill,
             latency=0.0 if experience == self._front_end else self._latency,
         )
+        self._router.serve(None)
         self._show_loading_screen(listing)
 
     def act(self, action: str, value: str = "") -> None:
@@ -90,7 +128,10 @@ class App:
     def step(self, dt: float) -> None:
         while self._actions:
             self._do(*self._actions.popleft())
-        self._devices.poll()
+        self._router.in_menu = self._in_menu
+        self._router.update(dt)
+        self._page.update(dt)
+        self._preferences.update(dt)
         if self.loading is not None:
             self._load(self.loading, dt)
         if self.loading is None and self.session is not None:
@@ -108,10 +149,15 @@ class App:
             time.sleep(max(0.0, shortest - (time.perf_counter() - now)))
 
     def _play(self, session: Session, dt: float) -> None:
+        values = self.menu.values
         self.menu.load_more()
-        session.replica.input.update(time.perf_counter())
-        session.update(dt, paused=self.menu.values["menu.open"])
-        self._devices.capture(not session.screen.wants_pointer)
+        if self._file.messages and not values["menu.error"]:
+            values["menu.error"] = "\n".join(self._file.messages)
+            self._file.messages.clear()
+            self._router.release_all()
+        values["menu.gamepad"] = self._router.pad_last
+        session.update(dt, paused=self.in_match and self._in_menu)
+        self._devices.capture(not session.wants_pointer)
         if session.replica.game.state.finished and self.in_match:
             self.act("leave")
 
@@ -134,14 +180,22 @@ class App:
             self.session.close()
         self.session = loading
         self.menu.values["menu.open"] = False
+        self._page.act("close_settings", "")
         loading.show(self._display, self.menu.values, self.act, self.menu.picture)
         loading.on_input("UI.Menu", lambda: self.act("toggle_menu"))
+        for name in ("settings", "message"):
+            loading.screen.add(self._own_widget(name))
+        if len(loading.seats) > 1:
+            loading.screen.add(self._own_widget("divider"))
+            loading.seats[1].screen.add(self._own_widget("second_player"))
+        self._router.serve(loading)
 
     def _fail(self, error: SheliakError) -> None:
         self._stop_loading()
         if self.session is None or self.in_match:
             raise error
         self.menu.values["menu.error"] = str(error)
+        self._router.serve(self.session)
 
     def _do(self, action: str, value: str) -> None:
         session = self.session
@@ -149,11 +203,17 @@ class App:
             self.running = False
         if session is None or self.loading is not None:
             return
-        session.replica.scene.cues.send(Cue(_CLICK_CUE))
+        if action != "adjust" or value.endswith(("+", "-")):
+            session.replica.scene.cues.send(Cue(_CLICK_CUE))
         if action == "play" and (listing := self.menu.listing(value)):
             skill = None if self.menu.skill is None else [self.menu.skill.id]
             try:
-                self.open(listing.experience.id, listing, skill=skill)
+                self.open(
+                    listing.experience.id,
+                    listing,
+                    skill=skill,
+                    players=self.menu.values["menu.players"],
+                )
             except SheliakError as error:
                 self._fail(error)
         elif action == "leave":
@@ -164,19 +224,40 @@ class App:
             self.menu.cycle_skill()
         elif action == "dismiss":
             self.menu.values["menu.error"] = ""
-        elif action == "request":
-            session.request(value)
+        elif action == "cycle_players":
+            self.menu.values["menu.players"] = 3 - self.menu.values["menu.players"]
+        elif action in SETTINGS_ACTIONS:
+            self._page.act(action, value)
 
     def _pause(self, paused: bool) -> None:
         if self.session is not None and self.in_match:
             self.menu.values["menu.open"] = paused
-            self.session.replica.input.release_all()
+            self._router.release_all()
 
-    def _feed(self, key: str, value: Any) -> None:
-        if self.session is not None and self.loading is None:
-            self.session.replica.input.feed(key, value, time.perf_counter())
-            if key.startswith("pad_") and value == 1.0:
-                self.session.screen.press(key)
+    def _back(self, key: str) -> bool:
+        """Close the topmost menu, if that is what a key means."""
+        values = self.menu.values
+        if key not in _BACK_KEYS:
+            return False
+        if values["menu.error"]:
+            self.act("dismiss")
+        elif self._page.open:
+            self.act("close_settings")
+        elif values["menu.open"]:
+            self.act("resume")
+        return True
+
+    def _follow_settings(self, name: str) -> None:
+        session = self.session
+        if session is not None and name == "keys":
+            for seat in session.seats:
+                seat.use_keys()
+        elif session is not None and name == "name":
+            session.match.players[0].nickname = self.settings["name"]
+
+    def _own_widget(self, name: str) -> Widget:
+        """One that the window adds to any game, kept beside the front end."""
+        return self.menu.library.get(f"{self._front_end.partition(':')[0]}:hud/{name}", Widget)
 
     def _show_loading_screen(self, listing: Listing | None) -> None:
         menu = self.menu
@@ -208,10 +289,29 @@ def play(
     skill: Sequence[str] | None = None,
     seed: int | None = None,
     latency: float = 0.0,
+    players: int = 1,
 ) -> None:
     """Open a window on an experience, and return when the player quits."""
     experience = catalog.resolve(experience, "experiences")
+    if players not in (1, 2):
+        raise SheliakError(f"a window holds 1 or 2 players, not {players}")
+    if players > 1:
+        _check_split_screen(catalog, experience)
+    file = SettingsFile()
+    settings = file.settings
+    chosen = None if settings["quality"] == "auto" else settings["quality"]
     with HandleGroup() as parts:
-        app = parts.add(App(parts.add(open_display()), catalog, latency))
-        app.open(experience, bots=bots, skill=skill, seed=seed)
+        quality = os.environ.get("SHELIAK_QUALITY") or chosen
+        display = parts.add(open_display(settings.window_size, quality=quality))
+        if settings["fullscreen"]:
+            display.resize(settings.window_size, fullscreen=True)
+        app = parts.add(App(display, catalog, latency, file))
+        app.open(experience, bots=bots, skill=skill, seed=seed, players=players)
         app.run()
+
+
+def _check_split_screen(catalog: Catalog, experience: str) -> None:
+    """Before a window opens. A feature's own actions may allow it too, so this loads the game."""
+    with Match(experience, bots=0, catalog=catalog) as match:
+        if match.game.local_players < 2:
+            raise not_for_two(experience)

@@ -70,6 +70,8 @@ class Audio:
         self._lock = Lock()
         self._voices: list[_Voice] = []
         self._listener: Triple = (0.0, 0.0, 0.0)
+        self._companion: Triple | None = None
+        self._just_played: list[tuple[str | int, Triple | None]] = []
         self._random = Random(0)
         # Panda3D loads sounds only from files, so they are kept on a disk in memory.
         self._disk = VirtualFileMountRamdisk()
@@ -95,6 +97,12 @@ class Audio:
 
     def play(self, sound: Sound, position: Triple | None = None, volume: float = 1.0) -> None:
         """Play once. With no position, it sounds in the listener's head."""
+        if self._companion is not None:
+            if self._is_repeat(sound, position):
+                return
+            if position and dist(position, self._companion) < dist(position, self._listener):
+                # Panning for player one would only mislead the player whom it is near.
+                volume, position = volume * self._loudness(sound, position), None
         self._start(sound, position, volume, looping=False)
 
     def loop(self, sound: Sound, position: Triple | None = None, volume: float = 1.0) -> Handle:
@@ -107,8 +115,17 @@ class Audio:
             forward, up = direction_of(yaw, pitch), direction_of(yaw, pitch + 90.0)
             self._manager.audio_3d_set_listener_attributes(*position, 0, 0, 0, *forward, *up)
 
+    def set_companion(self, position: Triple | None) -> None:
+        """Hear what is near a second player too, and play once what both players' views ask for."""
+        self._companion = position
+
+    def set_volume(self, volume: float) -> None:
+        if self._manager is not None:
+            self._manager.set_volume(_HEADROOM * volume)
+
     def update(self) -> None:
         """Call once a frame."""
+        self._just_played.clear()
         if self._manager is None:
             return
         self._manager.update()
@@ -122,7 +139,7 @@ class Audio:
         """Stop everything. What was prepared stays so for as long as its `Sound` exists."""
         for voice in self._voices:
             voice.channel.stop()
-        self._voices = []
+        self._voices, self._companion = [], None
         self._forget(everything=False)
 
     def close(self) -> None:
@@ -142,7 +159,18 @@ class Audio:
                 VirtualFileSystem.get_global_ptr().delete_file(file)
 
     def _loudness(self, sound: Sound, position: Triple | None) -> float:
-        return 1.0 if position is None else sound.loudness_at(dist(position, self._listener))
+        if position is None or not sound.spatial:
+            return 1.0
+        ears = (self._listener, self._companion or self._listener)
+        return sound.loudness_at(min(dist(position, ear) for ear in ears))
+
+    def _is_repeat(self, sound: Sound, position: Triple | None) -> bool:
+        name = sound.id or id(sound)
+        for other, place in self._just_played:
+            if other == name and (place is None or position is None or place == position):
+                return True
+        self._just_played.append((name, position))
+        return False
 
     def _start(
         self, sound: Sound, position: Triple | None, volume: float, *, looping: bool
@@ -154,7 +182,7 @@ class Audio:
         level = volume * self._loudness(sound, position)
         if not (looping or level * sound.volume > _INAUDIBLE):
             return None
-        recording = self._recording(sound)
+        recording = self._twin(sound) or self._recording(sound)
         if not self._make_room(recording, 1.0 if looping else level * sound.volume):
             return None
         channel = self._manager.get_sound(self._next_take(recording), position is not None)
@@ -184,6 +212,13 @@ class Audio:
         if voice in self._voices:
             self._voices.remove(voice)
             voice.channel.stop()
+
+    def _twin(self, sound: Sound) -> _Recording | None:
+        """A second replica has its own copy of each sound, which need not be rendered again."""
+        for known in self._recordings if sound.id and self._companion is not None else ():
+            if (other := known.sound()) is not None and other.id == sound.id:
+                return known
+        return None
 
     def _recording(self, sound: Sound) -> _Recording:
         # By identity, since comparing definitions walks all of them.

@@ -12,6 +12,8 @@ from sheliak.core import Handle
 def listen_to_buttons(base: Any, **calls: Callable[[str], object]) -> Handle:
     """Call with the button's name on `down`, `up`, `repeat`, `raw_down` or `raw_up`.
 
+    `typed` is called with each character.
+
     A thrower of our own knows no modifiers, so Shift and Ctrl rename nothing. Offscreen there
     are no buttons, and nothing is called.
     """
@@ -25,6 +27,7 @@ def listen_to_buttons(base: Any, **calls: Callable[[str], object]) -> Handle:
         "up": thrower.set_button_up_event,
         "repeat": thrower.set_button_repeat_event,
         "raw_down": thrower.set_raw_button_down_event,
+        "typed": thrower.set_keystroke_event,
         "raw_up": thrower.set_raw_button_up_event,
     }
     listener = DirectObject()

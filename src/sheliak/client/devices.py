@@ -7,13 +7,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from panda3d.core import InputDevice, WindowProperties
+from panda3d.core import WindowProperties
 
 from sheliak.core import Signal
 from sheliak.gameplay.input import KEYS
 
 from .button_events import listen_to_buttons
-from .gamepads import PadValue, read_gamepads
+from .gamepads import Gamepads
 from .mouse_look import MouseLook
 
 _KEY_NAMES = {
@@ -54,10 +54,12 @@ class Devices:
     def __init__(self, base: Any, feed: Callable[[str, Any], object]) -> None:
         self.focus_lost: Signal[None] = Signal()
         """Emitted after everything that was held has been released."""
-        self._base = base
+        self.typed: Signal[str] = Signal()
+        self.pads = Gamepads(base.devices, feed)
+        self.hear_mouse = False
+        """Feed the mouse's buttons though the pointer is free."""
         self._feed = feed
         self._held: dict[str, None] = {}
-        self._pad: dict[str, PadValue] = {}
         self._wanted = False
         self._focused = True
         self._had_focus = False
@@ -66,6 +68,7 @@ class Devices:
         self._mouse = MouseLook(self._window, relative=relative)
         self._events = listen_to_buttons(
             base,
+            typed=self.typed.emit,
             raw_down=lambda name: self._on_key(name, down=True),
             raw_up=lambda name: self._on_key(name, down=False),
             down=lambda name: self._on_mouse(name, down=True),
@@ -89,22 +92,20 @@ class Devices:
 
     def poll(self) -> None:
         """Call once a frame."""
-        if self._window is None:
-            return
-        self._follow_focus(self._window.get_properties())
+        if self._window is not None:
+            self._follow_focus(self._window.get_properties())
         if self._mouse.active:
             right, down = self._mouse.motion()
             if right or down:
                 self._feed("mouse_move", (right, -down))
-        pads = self._base.devices.get_devices(InputDevice.DeviceClass.gamepad)
-        if pads or self._pad:
-            self._set_pad(read_gamepads(pads if self._focused else ()))
+        self.pads.poll(heard=self._focused)
 
     def close(self) -> None:
         self.capture(False)
         self._release_all()
         self._events.close()
         self.focus_lost.clear()
+        self.typed.clear()
         self._window = None
 
     def _follow_focus(self, properties: WindowProperties) -> None:
@@ -124,7 +125,7 @@ class Devices:
             self._set(key, down=down)
 
     def _on_mouse(self, name: str, *, down: bool) -> None:
-        if not self._mouse.active:
+        if down and not (self._mouse.active or self.hear_mouse):
             return
         if name in _MOUSE_NAMES:
             self._set(_MOUSE_NAMES[name], down=down)
@@ -140,16 +141,7 @@ class Devices:
             del self._held[key]
         self._feed(key, float(down))
 
-    def _set_pad(self, values: dict[str, PadValue]) -> None:
-        before, self._pad = self._pad, values
-        for key, value in before.items():
-            if key not in values:
-                self._feed(key, (0.0, 0.0) if isinstance(value, tuple) else 0.0)
-        for key, value in values.items():
-            if before.get(key) != value:
-                self._feed(key, value)
-
     def _release_all(self) -> None:
         for key in list(self._held):
             self._set(key, down=False)
-        self._set_pad({})
+        self.pads.release_all()

@@ -17,6 +17,8 @@ class Director:
     """Follows the viewer's pawn, then its body. With neither, it shows one of the map's views."""
 
     def __init__(self, replica: Replica, view_name: str | None = None) -> None:
+        self.aspect = 16 / 9
+        """The picture's width over its height."""
         self._replica = replica
         self._stack = CameraStack(replica.scene.find(Tracer))
         self._view_name = view_name
@@ -56,7 +58,8 @@ class Director:
             yaw, pitch = replica.input.yaw, replica.input.pitch
         else:
             yaw, pitch = pawn.yaw, hero.pitch if hero else 0.0
-        self._subject = Subject(position, yaw, pitch, movement is not None and movement.crouched)
+        crouched = movement is not None and movement.crouched
+        self._subject = Subject(position, yaw, pitch, crouched, self.aspect)
         usual = (data and data.camera) or self._default or ThirdPerson()
         default = usual if is_alive(pawn) else (data and data.death_camera) or usual
         if default is not self._default:

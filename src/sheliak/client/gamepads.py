@@ -1,12 +1,15 @@
-"""Reads every connected gamepad as if they were one."""
+"""Reads the gamepads, and shares them out between the players."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import hypot
 from typing import Any
 
 from panda3d.core import GamepadButton, InputDevice
 
+from sheliak.core import Signal
+
 PadValue = float | tuple[float, float]
+Feed = Callable[[str, Any], object]
 
 _Axis = InputDevice.Axis
 _BUTTONS = {
@@ -34,6 +37,58 @@ _STICKS = {
     "pad_left_stick": (_Axis.left_x, _Axis.left_y),
     "pad_right_stick": (_Axis.right_x, _Axis.right_y),
 }
+
+
+class Gamepads:
+    """All pads act as one, for player one, except the one that player two holds.
+
+    Player two takes the first pad, keeps it until it is unplugged, and then waits for a new one.
+    """
+
+    def __init__(self, manager: Any, feed: Feed) -> None:
+        self.unplugged: Signal[None] = Signal()
+        self.connected: list[Any] = []
+        """In the order that they were plugged in."""
+        self.second: Any = None
+        """Player two's."""
+        self._manager = manager
+        self._feeds = [feed]
+        self._values: list[dict[str, PadValue]] = [{}, {}]
+
+    def share(self, second: Feed | None) -> None:
+        """Send player two's pad to `second`. With None there is no player two."""
+        self.release_all()
+        self._feeds[1:] = [second] if second else []
+        self.second = self.connected[0] if second and self.connected else None
+
+    def poll(self, *, heard: bool = True) -> None:
+        present = list(self._manager.get_devices(InputDevice.DeviceClass.gamepad))
+        kept = [pad for pad in self.connected if pad in present]
+        new = [pad for pad in present if pad not in kept]
+        lost, self.connected = len(kept) < len(self.connected), kept + new
+        if self.second is None or self.second not in kept:
+            self.second = new[0] if new and len(self._feeds) > 1 else None
+        second = [] if self.second is None else [self.second]
+        hands = ([pad for pad in self.connected if pad not in second], second)
+        for player in range(len(self._feeds)):
+            # Read even when not heard, so that old presses do not wait in a pad's queue.
+            values = read_gamepads(hands[player])
+            self._set(player, values if heard else {})
+        if lost:
+            self.unplugged.emit(None)
+
+    def release_all(self) -> None:
+        for player in range(len(self._feeds)):
+            self._set(player, {})
+
+    def _set(self, player: int, values: dict[str, PadValue]) -> None:
+        before, self._values[player], feed = self._values[player], values, self._feeds[player]
+        for key, value in before.items():
+            if key not in values:
+                feed(key, (0.0, 0.0) if isinstance(value, tuple) else 0.0)
+        for key, value in values.items():
+            if before.get(key) != value:
+                feed(key, value)
 
 
 def read_gamepads(pads: Iterable[Any]) -> dict[str, PadValue]:

@@ -1,4 +1,4 @@
-"""What the front end offers: the listings as they load, and the choice of skill."""
+"""What the front end offers: the listings as they load, and the choices of skill and players."""
 
 from typing import Any
 
@@ -19,6 +19,7 @@ class Menu:
             "listings_loading": True,
             "menu.error": "",
             "menu.open": False,
+            "menu.players": 1,
             "menu.skill": "Default",
         }
         self.skill: Skill | None = None

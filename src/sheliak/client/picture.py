@@ -35,7 +35,7 @@ def photograph(
         audio = parts.add(Audio(display.base, enabled=False))
         menu = parts.add(Menu(catalog))
         menu.load_more(everything=True)
-        session = parts.add(Session(audio, catalog, experience, player=None, seed=seed, bots=bots))
+        session = parts.add(Session(audio, catalog, experience, seed=seed, bots=bots))
         match, views = session.match, session.match.experience.map.views
         if view is not None and view not in views:
             hint = did_you_mean(view, views) or f"; it has {', '.join(views) or 'none'}"

@@ -1,27 +1,40 @@
-"""One experience in the window: its match, the viewer's replica, and the link between them."""
+"""One experience in the window: its match, a seat for each player, and the link between them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from sheliak.content import Catalog
-from sheliak.core import Handle, HandleGroup, Request
+from sheliak.core import HandleGroup, SheliakError
+from sheliak.gameplay.actions import AllowSplitScreen
+from sheliak.gameplay.hud import Modal, Widget
 from sheliak.match import HudModel, Match, Replica
 from sheliak.net import Link
 
 from .assets import Assets
 from .audio import Audio
 from .render import Display
+from .seat import Seat
+from .settings import Settings
 from .ui import Screen
 from .world_view import WorldView
 
 _MOST_TICKS_A_FRAME = 8
 """Past this, a slow machine plays in slow motion instead of falling ever further behind."""
+_WHOLE = (0.0, 1.0, 0.0, 1.0)
+_HALVES = ((0.0, 0.5, 0.0, 1.0), (0.5, 1.0, 0.0, 1.0))
+
+
+def not_for_two(experience: str) -> SheliakError:
+    return SheliakError(
+        f"{experience} is for one player a window: it has no AllowSplitScreen action"
+    )
 
 
 class Session:
     """Call `load_more` until it is true, then `show`, then `update` for every drawn frame.
 
-    With no `player` name, the viewer looks over the shoulder of the first bot.
+    With no `players`, the viewer looks over the shoulder of the first bot.
     """
 
     def __init__(
@@ -30,18 +43,19 @@ class Session:
         catalog: Catalog,
         experience: str,
         *,
-        player: str | None,
+        players: Sequence[str] = (),
+        settings: Settings | None = None,
         seed: int = 0,
         bots: int | None = None,
         skill: Sequence[str] | None = None,
         latency: float = 0.0,
     ) -> None:
         self._audio = audio
-        self._human = player is not None
+        self._human = bool(players)
         self._latency = latency
         self._owed = 0.0
-        self._requests: list[Request] = []
-        self._values: Mapping[str, Any] = {}
+        self._shared_view = False
+        self.seats: list[Seat] = []
         with HandleGroup() as parts:
             self.match = parts.add(
                 Match(
@@ -49,18 +63,21 @@ class Session:
                     seed=seed,
                     bots=bots,
                     skill=skill,
-                    players=() if player is None else (player,),
+                    players=players,
                     catalog=catalog,
                     wait=False,
                 )
             )
             self.assets = Assets(audio)
-            self.replica = parts.add(
-                Replica(catalog, experience, predict=latency > 0, jobs=self.assets.jobs, wait=False)
-            )
+            for number in range(1, max(len(players), 1) + 1):
+                # What is built for the first replica serves the second too.
+                jobs = self.assets.jobs if number == 1 else None
+                replica = Replica(catalog, experience, predict=latency > 0, jobs=jobs, wait=False)
+                self.seats.append(Seat(parts.add(replica), number, settings or Settings()))
+            self.replica = self.seats[0].replica
             self.assets.library = self.replica.game.library
             self._parts = parts.move()
-        self._loaders = (self.match.game.loader, self.replica.game.loader)
+        self._loaders = (self.match.game.loader, *(seat.replica.game.loader for seat in self.seats))
 
     def close(self) -> None:
         self._parts.close()
@@ -73,14 +90,31 @@ class Session:
     def status(self) -> str:
         return next((loader.status for loader in self._loaders if loader.progress < 1.0), "Ready")
 
+    @property
+    def world(self) -> WorldView:
+        return self.seats[0].world
+
+    @property
+    def wants_pointer(self) -> bool:
+        return any(screen.wants_pointer for screen in self._screens)
+
     def load_more(self, seconds: float) -> bool:
-        return self.match.load_more(seconds) and self.replica.game.loader.pump(seconds)
+        if not self.match.load_more(seconds):
+            return False
+        if len(self.seats) > self.match.game.local_players:
+            raise not_for_two(self.match.experience_id)
+        return all(seat.replica.game.loader.pump(seconds) for seat in self.seats)
 
     def connect(self) -> None:
-        """Join the loaded match to its replica. `show` does this if nothing has."""
-        viewer = next(iter(self.match.players), None)
-        self.link = self._parts.add(Link(self.match, self.replica, viewer, self._latency))
-        self.hud = self._parts.add(HudModel(self.replica))
+        """Join the loaded match to its replicas. `show` does this if nothing has."""
+        players = self.match.players
+        link = Link(self.match, self.replica, next(iter(players), None), self._latency)
+        self.link = self._parts.add(link)
+        for seat, player in zip(self.seats[1:], players[1:], strict=False):
+            link.add(seat.replica, player)
+        for seat in self.seats:
+            seat.hud = self._parts.add(HudModel(seat.replica))
+            seat.use_keys()
 
     def show(
         self,
@@ -93,38 +127,53 @@ class Session:
         """Start drawing. `values` are the HUD's paths that the window, not the replica, knows."""
         if self.replica.frame is None:
             self.connect()
-        self._values = values
+        split, rule = len(self.seats) > 1, self.match.scene.find(AllowSplitScreen)
+        self._shared_view = split and rule is not None and rule.shared_view
 
         def image(name: str) -> Any:
             picture = pictures(name)
             return self.assets.icon(name) if picture is None else picture
 
-        self.world = self._parts.add(
-            WorldView(display, self._audio, self.replica, self.assets, self.hud, view_name)
+        def act(seat: Seat, action: str, value: str) -> None:
+            if action == "request":
+                seat.request(value)
+            on_action(action, value)
+
+        for seat, half in zip(self.seats, _HALVES, strict=False):
+            seat.values, seat.halved = values, split and not self._shared_view
+            self._open_view(seat, display, half if seat.halved else _WHOLE, view_name)
+            if split:
+                screen = Screen(display.base, seat, partial(act, seat), image, half)
+                seat.screen = self._parts.add(screen)
+        # The whole window's screen, made last so that it is drawn over the halves.
+        self.screen = self._parts.add(
+            Screen(display.base, self, partial(act, self.seats[0]), image)
         )
-        self.screen = self._parts.add(Screen(display.base, self, on_action, image))
-        self._widgets = self._parts.add(HandleGroup())
-        self._parts.add(self.replica.presentation.widgets.changed.connect(self._place_widgets))
+        if not split:
+            self.seats[0].screen = self.screen
+        self._screens = [self.screen, *(seat.screen for seat in self.seats if split)]
+        for seat in self.seats:
+            place = partial(self._place_widgets, seat, self._parts.add(HandleGroup()))
+            self._parts.add(seat.replica.presentation.widgets.changed.connect(place))
+            place(None)
         self._parts.on_close(self._audio.clear)
-        self._place_widgets(None)
 
-    def on_input(self, tag: str, call: Callable[[], object]) -> Handle:
-        return self._parts.add(self.replica.input.on(tag, call))
+    def on_input(self, tag: str, call: Callable[[], object]) -> None:
+        for seat in self.seats:
+            self._parts.add(seat.replica.input.on(tag, call))
 
-    def request(self, name: str) -> None:
-        self._requests.append(Request(name))
+    def press(self, key: str, seat: Seat) -> None:
+        """Work the buttons that a player can reach."""
+        (self.screen if self.screen.wants_pointer else seat.screen).press(key)
 
     def get(self, path: str) -> Any:
-        """The HUD's model."""
-        if path in self._values:
-            return self._values[path]
-        if path == "markers":
-            return self.world.markers()
-        if path == "waypoints":
-            return self.world.waypoints()
-        if path == "view.field_of_view":
-            return None if self.world.view is None else self.world.view.field_of_view
-        return self.hud.get(path)
+        """The model of the whole window's HUD: player one's, with both players' keys."""
+        if path == "seats":
+            parts = ("seat.number", "seat.hands", "controls")
+            return [{p.removeprefix("seat."): seat.get(p) for p in parts} for seat in self.seats]
+        if path == "view.halved":
+            return self.seats[0].halved
+        return self.seats[0].get(path)
 
     def update(self, dt: float, *, paused: bool = False) -> None:
         """Run the ticks that `dt` of real time owes, and draw what lies between the last two."""
@@ -133,23 +182,51 @@ class Session:
             self._owed = min(self._owed + dt, _MOST_TICKS_A_FRAME * tick_length)
             while self._owed >= tick_length:
                 self._owed -= tick_length
-                self._tick()
-        self.hud.blend = self._owed / tick_length
-        self.world.update(0.0 if paused else dt, self.hud.blend)
-        self.screen.update(dt)
+                self.link.tick(*(seat.command() for seat in self.seats if self._human))
+        if len(self.seats) > 1 and (view := self.seats[1].world.view) is not None:
+            self._audio.set_companion(view.position)
+        for seat in self.seats:
+            seat.hud.blend = self._owed / tick_length
+            if seat.number == 1 or not self._shared_view:
+                seat.draw(0.0 if paused else dt)
+        for screen in self._screens:
+            screen.covered = screen is not self.screen and self.screen.modal
+            screen.update(dt)
 
-    def _tick(self) -> None:
-        command, replica, view = None, self.replica, self.world.view
-        if self._human:
-            command = replica.input.command(
-                None if view is None else view.position,
-                0 if replica.frame is None else replica.frame.tick,
-                requests=tuple(self._requests),
+    def _open_view(
+        self,
+        seat: Seat,
+        display: Display,
+        region: tuple[float, float, float, float],
+        view_name: str | None,
+    ) -> None:
+        replica, audio, first = seat.replica, self._audio, seat.number == 1
+        if first or not self._shared_view:
+            world = WorldView(
+                display,
+                audio,
+                replica,
+                self.assets,
+                seat.hud,
+                view_name,
+                region=region,
+                listener=first,
             )
-            self._requests.clear()
-        self.link.tick(command)
+            seat.world = self._parts.add(world)
+        else:
+            seat.world = self.world
+            played = replica.presentation.played
+            self._parts.add(played.connect(lambda both: seat.sound_own_cue(audio, *both)))
 
-    def _place_widgets(self, _: None) -> None:
-        self._widgets.close()
-        for widget in self.replica.presentation.widgets.members:
-            self._widgets.add(self.screen.add(widget))
+    def _place_widgets(self, seat: Seat, placed: HandleGroup, _: None) -> None:
+        placed.close()
+        for widget in seat.replica.presentation.widgets.members:
+            if self._is_per_player(widget):
+                placed.add(seat.screen.add(widget))
+            elif seat.number == 1:
+                placed.add(self.screen.add(widget))
+
+    def _is_per_player(self, widget: Widget) -> bool:
+        if widget.per_player is None:
+            return not (self._shared_view or isinstance(widget, Modal))
+        return widget.per_player

@@ -139,7 +139,12 @@ class AllowSplitScreen(Action):
     """Sets how many players may share one window."""
 
     players: Annotated[int, Field(ge=1, le=2)] = 2
+    shared_view: bool = False
+    """Both look through player one's camera, as suits a board that is all in view."""
 
     def apply(self, target: Game) -> Closable:
         before, target.local_players = target.local_players, self.players
-        return Handle(lambda: setattr(target, "local_players", before))
+        with HandleGroup() as undo:
+            undo.add(Handle(lambda: setattr(target, "local_players", before)))
+            undo.add(target.scene.provide(AllowSplitScreen, self))
+            return undo.move()

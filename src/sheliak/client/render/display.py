@@ -39,6 +39,14 @@ class Display:
     def size(self) -> tuple[int, int]:
         return self.base.win.get_x_size(), self.base.win.get_y_size()
 
+    def resize(self, size: tuple[int, int], *, fullscreen: bool = False) -> None:
+        """Ask for a size, or for the whole desktop. An offscreen display stays as it is."""
+        window, pipe = self.base.win, self.base.pipe
+        if hasattr(window, "request_properties"):
+            desktop = (pipe.get_display_width(), pipe.get_display_height())
+            size = desktop if fullscreen and all(desktop) else size
+            window.request_properties(p3d.WindowProperties(size=size, fullscreen=fullscreen))
+
     def render_frame(self) -> None:
         """Handles events, runs tasks and draws."""
         self.base.taskMgr.step()

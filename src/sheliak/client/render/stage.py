@@ -55,6 +55,11 @@ class Stage:
         self._root.hide()
         self.set_view((0.0, 0.0, 0.0), 0.0, 0.0, 80.0)
 
+    @property
+    def aspect(self) -> float:
+        """Its width over its height."""
+        return self._viewport.size[0] / self._viewport.size[1]
+
     def show_map(self, level: Map, art: MapArt | None = None) -> None:
         """Takes the place of any earlier map."""
         art = art or build_map_art(level)

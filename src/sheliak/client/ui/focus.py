@@ -1,29 +1,23 @@
 """Which button the pointer or the keyboard is on, and what pressing does to it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from sheliak.core import Signal
 
+from .choices import SliderView, StepperView, TabView
 from .lists import ListView
+from .neighbours import STEPS, neighbour, visible_box
 from .panels import ButtonView, ModalView
-from .view import Box, View
+from .view import View
 
 Pointer = tuple[int, int] | None
 
-_STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
 _WHEEL = {"wheel_up": -60, "wheel_down": 60}
-
-
-def visible_box(view: View[Any]) -> Box | None:
-    """The part of a view that no list has scrolled out of sight."""
-    left, top, width, height = view.window_box()
-    bottom = top + height
-    for holder in view.ancestors():
-        if isinstance(holder, ListView) and holder.overflow:
-            _, edge, _, room = holder.window_box()
-            top, bottom = max(top, edge), min(bottom, edge + room)
-    return (left, top, width, bottom - top) if bottom > top else None
+_PAGES = {"page_up": -1, "page_down": 1}
+_REACH = 0.05
+"""A click this far short of a slider's track still takes hold of it."""
 
 
 def _under(pointer: Pointer, view: View[Any]) -> bool:
@@ -33,16 +27,20 @@ def _under(pointer: Pointer, view: View[Any]) -> bool:
 
 
 class Focus:
-    def __init__(self, activate: Callable[[ButtonView], None]) -> None:
+    """`activate` is given a button, and what to add to its value."""
+
+    def __init__(self, activate: Callable[[ButtonView, str], None]) -> None:
         self.buttons: list[ButtonView] = []
         """Those that are showing and under no modal."""
+        self.current: ButtonView | None = None
         self.modal = False
         self.moved: Signal[None] = Signal()
         self._activate = activate
         self._lists: list[ListView] = []
-        self._current: ButtonView | None = None
         self._chosen = False
         """The user put the focus where it is."""
+        self._covered: deque[ButtonView] = deque(maxlen=8)
+        """Where the focus was when a modal took it, to go back to."""
         self._held: ButtonView | None = None
         self._pointer: Pointer = None
 
@@ -57,58 +55,108 @@ class Focus:
                     self.buttons.append(view)
                 elif isinstance(view, ListView) and view.overflow:
                     self._lists.append(view)
-        if not self._chosen or self._current not in self.buttons:
-            self._chosen = False
-            self._set(self.buttons[0] if self.buttons else None)
+        if not self._chosen or self.current not in self.buttons:
+            if self._chosen and self.current is not None:
+                self._covered.append(self.current)
+            back = next((old for old in reversed(self._covered) if old in self.buttons), None)
+            while back in self._covered:
+                self._covered.pop()
+            self._chosen = back is not None
+            self._set(back or self._selected_tab() or next(iter(self.buttons), None))
         if not self.buttons:
-            self._pointer = None
+            self._pointer = self._held = None
+            if not self.modal:
+                self._covered.clear()
 
     def hover(self, pointer: Pointer) -> None:
         """Only a pointer that moves takes the focus, so one at rest does not fight the keys."""
         before, self._pointer = self._pointer, pointer
-        if before is not None and pointer != before and (button := self._at(pointer)):
+        if before is None or pointer is None or pointer == before:
+            return
+        if isinstance(self._held, SliderView):
+            self._slide(self._held, pointer[0])
+        elif button := self._at(pointer):
             self._choose(button)
 
     def press(self, key: str, pointer: Pointer) -> None:
+        current = self.current
         if key == "click":
-            self._held = self._at(pointer)
-            if self._held is not None:
-                self._held.pressed = True
-                self._choose(self._held)
-        elif key == "enter" and self._current is not None:
-            self._activate(self._current)
-        elif key in _STEPS and self._current is not None:
-            index = self.buttons.index(self._current) + _STEPS[key]
-            button = self.buttons[index % len(self.buttons)]
-            self._choose(button)
-            for holder in button.ancestors():
-                if isinstance(holder, ListView) and holder.overflow:
-                    holder.reveal(button)
+            self._take_hold(pointer)
         elif key in _WHEEL:
             hovered = [view for view in self._lists if _under(pointer, view)]
             for view in hovered[-1:] or self._lists:
                 view.scroll_by(round(_WHEEL[key] * view.context.scale))
+        elif key in _PAGES:
+            self._turn_page(_PAGES[key])
+        elif isinstance(current, StepperView) and key in ("left", "right", "enter"):
+            self._activate(current, " -" if key == "left" else " +")
+        elif current is not None and key == "enter":
+            self._activate(current, "")
+        elif current is not None and key in STEPS:
+            button = neighbour(current, self.buttons, key)
+            if isinstance(button, TabView) and not isinstance(current, TabView):
+                button = self._selected_tab() or button
+            self.go_to(button)
+            if isinstance(button, TabView) and not button.selected:
+                self._activate(button, "")
 
     def release(self, pointer: Pointer) -> None:
         """A click is a press and a release on the same button."""
         held, self._held = self._held, None
-        if held is not None:
-            held.pressed = False
-            if held is self._at(pointer):
-                self._activate(held)
+        if held is None:
+            return
+        held.pressed = False
+        if pointer is None or held is not self._at(pointer) or isinstance(held, SliderView):
+            return
+        if isinstance(held, StepperView):
+            self._activate(held, " -" if 0 <= held.share_at(pointer[0]) < 0.5 else " +")
+        else:
+            self._activate(held, "")
+
+    def go_to(self, button: ButtonView) -> None:
+        """Give a button the focus, and scroll it into view."""
+        self._choose(button)
+        for holder in button.ancestors():
+            if isinstance(holder, ListView) and holder.overflow:
+                holder.reveal(button)
+
+    def _take_hold(self, pointer: Pointer) -> None:
+        button = self._held = self._at(pointer)
+        if button is None or pointer is None:
+            return
+        self._choose(button)
+        if not isinstance(button, SliderView):
+            button.pressed = True
+        elif button.share_at(pointer[0]) >= -_REACH:
+            self._slide(button, pointer[0])
+        else:
+            self._held = None
+
+    def _slide(self, slider: SliderView, x: int) -> None:
+        self._activate(slider, f" {min(max(slider.share_at(x), 0.0), 1.0):.3f}")
+
+    def _selected_tab(self) -> TabView | None:
+        return next((b for b in self.buttons if isinstance(b, TabView) and b.selected), None)
+
+    def _turn_page(self, step: int) -> None:
+        tabs = [button for button in self.buttons if isinstance(button, TabView)]
+        if tabs:
+            tab = tabs[(tabs.index(self._selected_tab() or tabs[0]) + step) % len(tabs)]
+            self._choose(tab)
+            self._activate(tab, "")
 
     def _at(self, pointer: Pointer) -> ButtonView | None:
         return next((button for button in reversed(self.buttons) if _under(pointer, button)), None)
 
     def _choose(self, button: ButtonView) -> None:
         self._chosen = True
-        if button is not self._current:
+        if button is not self.current:
             self._set(button)
             self.moved.emit(None)
 
     def _set(self, button: ButtonView | None) -> None:
-        if self._current is not None:
-            self._current.focused = False
-        self._current = button
+        if self.current is not None:
+            self.current.focused = False
+        self.current = button
         if button is not None:
             button.focused = True

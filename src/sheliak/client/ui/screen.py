@@ -5,29 +5,41 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from panda3d.core import OmniBoundingVolume, TransparencyAttrib
+from panda3d.core import OmniBoundingVolume, ScissorAttrib, TransparencyAttrib
 
 from sheliak.core import Handle, SheliakError
 from sheliak.gameplay import hud
 from sheliak.gameplay.hud import Model, Scope, Widget
 
 from ..button_events import listen_to_buttons
-from .focus import Focus, Pointer, visible_box
+from .choices import SliderView, StepperView, TabView
+from .focus import Focus, Pointer
 from .gauges import BarView, RingView
 from .images import ImageView
 from .labels import LabelView
 from .lists import ListView, MarkersView
 from .marks import CrosshairView, DamageDirectionView, HitMarkerView, ShapeView, VignetteView
+from .neighbours import visible_box
 from .panels import ButtonView, ModalView, PanelView
 from .pictures import ImageProvider, Pictures
-from .view import Context, Size, View
+from .view import Box, Context, Size, View
 
 VIRTUAL_WIDTH, VIRTUAL_HEIGHT = 1280, 720
+NARROW_WIDTH = 900
+"""The virtual width of a screen that has only part of the window's."""
+_PAD_KEYS = {
+    "pad_a": "enter",
+    "pad_left_shoulder": "page_up",
+    "pad_right_shoulder": "page_down",
+}
 
 _VIEW_TYPES: Mapping[type[Widget], type[View[Any]]] = {
     hud.Widget: View,
     hud.Panel: PanelView,
     hud.Button: ButtonView,
+    hud.Stepper: StepperView,
+    hud.Slider: SliderView,
+    hud.Tab: TabView,
     hud.Modal: ModalView,
     hud.Label: LabelView,
     hud.Image: ImageView,
@@ -59,25 +71,35 @@ class _Root:
 
 
 class Screen:
+    """`region` is the left, right, bottom and top of its share of the window."""
+
     def __init__(
         self,
         base: Any,
         model: Model,
         on_action: Callable[[str, str], None],
         images: ImageProvider | None = None,
+        region: tuple[float, float, float, float] = (0.0, 1.0, 0.0, 1.0),
     ) -> None:
         self.model = model
+        self.covered = False
+        """While another screen's modal is over it, it answers to nothing."""
+        self._region = region
         self._base = base
         self._on_action = on_action
         self._scope = Scope(model)
         self._pictures = Pictures(images)
         self._roots: list[_Root] = []
-        self._focus = Focus(lambda button: self._on_action(button.widget.action, button.value))
+        self._focus = Focus(
+            lambda button, more: self._on_action(button.widget.action, button.value + more)
+        )
         self.focus_moved = self._focus.moved
         node = self._node = base.render2d.attach_new_node("screen")
         node.set_bin("unsorted", 0)
         node.set_transparency(TransparencyAttrib.M_alpha)
-        node.set_pos(-1, 0, 1)
+        node.set_pos(2 * region[0] - 1, 0, 2 * region[3] - 1)
+        if region != (0.0, 1.0, 0.0, 1.0):
+            node.set_attrib(ScissorAttrib.make(*region))
         node.node().set_bounds(OmniBoundingVolume())
         node.node().set_final(True)
         self._context = self._fit(self._window_size())
@@ -89,6 +111,15 @@ class Screen:
     def wants_pointer(self) -> bool:
         """Whether a modal or a button was showing at the last update."""
         return self._focus.modal or bool(self._focus.buttons)
+
+    @property
+    def modal(self) -> bool:
+        return self._focus.modal
+
+    @property
+    def focused(self) -> ButtonInfo | None:
+        """The button that Enter would press."""
+        return None if self._focus.current is None else self._describe(self._focus.current)
 
     def add(self, widget: Widget) -> Handle:
         """Show a widget, from the next update until the handle closes."""
@@ -108,14 +139,16 @@ class Screen:
     def update(self, dt: float) -> None:
         if self._node.is_empty():
             return
+        focus, place = self._focus, None
         if (size := self._window_size()) != self._context.window:
+            place = None if focus.current is None else focus.buttons.index(focus.current)
             self._context.fonts.clear()
             self._context = self._fit(size)
             for root in self._roots:
                 root.view.node.detach_node()
                 root.view = self._build(root.widget)
             dt = 3600.0  # Nothing fades in again because the window was resized.
-        if self._focus.buttons:
+        if self._focus.buttons and not self.covered:
             self._focus.hover(self._pointer())
         scope, rearranged = self._scope, False
         scope.readings.model = self.model
@@ -134,23 +167,20 @@ class Screen:
         unpainted.clear()
         if rearranged:
             self._survey()
+        if place and place < len(focus.buttons):
+            focus.go_to(focus.buttons[place])
 
     def press(self, key: str) -> None:
         """Work the menu from another device: `up`, `down`, `left`, `right` or `enter`.
 
-        A gamepad's `pad_up` and the like, and `pad_a`, mean the same. Other keys do nothing.
+        A gamepad's `pad_up` and the like, and `pad_a`, mean the same; its shoulders change tabs.
         """
-        self._focus.press("enter" if key == "pad_a" else key.removeprefix("pad_"), None)
+        if not self.covered:
+            self._focus.press(_PAD_KEYS.get(key) or key.removeprefix("pad_"), None)
 
     def buttons(self) -> list[ButtonInfo]:
         """The buttons that could be clicked now."""
-        found = []
-        for button in self._focus.buttons:
-            if box := visible_box(button):
-                text = next(iter(_texts(button)), "")
-                x, y = box[0] + box[2] // 2, box[1] + box[3] // 2
-                found.append(ButtonInfo(text, button.widget.action, button.value, x, y))
-        return found
+        return [info for button in self._focus.buttons if (info := self._describe(button))]
 
     def texts(self) -> list[str]:
         """The text that is showing, in the order it is drawn."""
@@ -168,15 +198,28 @@ class Screen:
         self._context.fonts.clear()
         self._node.remove_node()
 
+    def _describe(self, button: ButtonView) -> ButtonInfo | None:
+        if (box := visible_box(button)) is None:
+            return None
+        left, top, _, _ = self._box()
+        x, y = left + box[0] + box[2] // 2, top + box[1] + box[3] // 2
+        return ButtonInfo(next(iter(_texts(button)), ""), button.widget.action, button.value, x, y)
+
+    def _box(self) -> Box:
+        """Its region, in the window's pixels."""
+        window, (left, right, bottom, top) = self._base.win, self._region
+        width, height = (VIRTUAL_WIDTH, VIRTUAL_HEIGHT) if window is None else window.get_size()
+        x, y = int(left * width), int((1 - top) * height)
+        return (x, y, max(int(right * width) - x, 1), max(int((1 - bottom) * height) - y, 1))
+
     def _window_size(self) -> Size:
-        window = self._base.win
-        if window is None:
-            return (VIRTUAL_WIDTH, VIRTUAL_HEIGHT)
-        return (max(window.get_x_size(), 1), max(window.get_y_size(), 1))
+        return self._box()[2:]
 
     def _fit(self, size: Size) -> Context:
-        self._node.set_scale(2 / size[0], 1, 2 / size[1])
-        scale = min(size[0] / VIRTUAL_WIDTH, size[1] / VIRTUAL_HEIGHT)
+        left, right, bottom, top = self._region
+        self._node.set_scale(2 * (right - left) / size[0], 1, 2 * (top - bottom) / size[1])
+        width = VIRTUAL_WIDTH if right - left == 1 else NARROW_WIDTH
+        scale = min(size[0] / width, size[1] / VIRTUAL_HEIGHT)
         return Context(size, scale, self._pictures, _VIEW_TYPES)
 
     def _build(self, widget: Widget) -> View[Any]:
@@ -191,11 +234,11 @@ class Screen:
         window = self._base.win
         if not hasattr(window, "get_pointer"):
             return None
-        pointer = window.get_pointer(0)
-        return (int(pointer.x), int(pointer.y)) if pointer.in_window else None
+        pointer, (left, top, _, _) = window.get_pointer(0), self._box()
+        return (int(pointer.x) - left, int(pointer.y) - top) if pointer.in_window else None
 
     def _on_down(self, name: str) -> None:
-        if self.wants_pointer:
+        if self.wants_pointer and not self.covered:
             key = "click" if name == "mouse1" else name.removeprefix("arrow_")
             self._focus.press(key, self._pointer())
 

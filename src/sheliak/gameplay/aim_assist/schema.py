@@ -1,4 +1,6 @@
 """The classes that data can name, and the tags that they use."""
 
-CLASSES: tuple[type, ...] = ()
+from .target import AimAssistTarget
+
+CLASSES: tuple[type, ...] = (AimAssistTarget,)
 TAGS: tuple[str, ...] = ()

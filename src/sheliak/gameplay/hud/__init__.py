@@ -9,7 +9,20 @@ from .bindings import Colour, Condition, Number, Template
 from .expressions import BindingError
 from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
 from .scope import Model, Scope
-from .widgets import Button, Fade, Image, Label, List, Markers, Modal, Panel, Widget
+from .widgets import (
+    Button,
+    Fade,
+    Image,
+    Label,
+    List,
+    Markers,
+    Modal,
+    Panel,
+    Slider,
+    Stepper,
+    Tab,
+    Widget,
+)
 
 __all__ = [
     "Bar",
@@ -32,6 +45,9 @@ __all__ = [
     "Ring",
     "Scope",
     "Shape",
+    "Slider",
+    "Stepper",
+    "Tab",
     "Template",
     "Vignette",
     "Widget",

@@ -86,6 +86,11 @@ class Widget(Definition):
     """Seconds that it takes to fade in, each time it becomes visible."""
     layer: int = Field(0, ge=-1000, le=1000)
     """Among a screen's root widgets, higher layers draw over lower ones."""
+    per_player: bool | None = None
+    """In split screen, whether a root widget shows in each player's half or once for both.
+
+    By default a modal shows once, and so does everything when the players share one view.
+    """
 
     def count(self) -> int:
         """The most widgets that this one can put on the screen."""
@@ -143,6 +148,29 @@ class Button(Panel):
     border: Colour | None = "#white @ 0.12"
     focus_background: Colour = "#1c4d59"
     focus_border: Colour = "#accent"
+
+
+class Stepper(Button):
+    """Left and right change it: its action's value is then followed by ` -` or ` +`.
+
+    Enter steps forward. So does a click, unless it is on the left half of the track.
+    """
+
+    track: Length = 240.0
+    """How wide the part at its right end is that shows its state."""
+
+
+class Slider(Stepper):
+    """A stepper that draws its track. A click or a drag there adds a share, such as ` 0.25`."""
+
+    share: Number
+    colour: Colour = "#accent"
+
+
+class Tab(Button):
+    """One of a row of pages. Page Up, Page Down and a gamepad's shoulders go through them."""
+
+    selected: Condition = False
 
 
 class Modal(Panel):

@@ -23,6 +23,10 @@ class Layer:
     def __init__(self, context: MappingContext, priority: int) -> None:
         self.context = context
         self.priority = priority
+        self.mappings: list[LiveMapping] = []
+
+    def use(self, context: MappingContext) -> None:
+        """Take the mappings of its context, or of a changed copy."""
         self.mappings = [LiveMapping(mapping) for mapping in context.mappings]
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from math import isfinite
+from typing import NamedTuple
 
 from sheliak.core import Command, Handle, Request, Signal, Triple, tag_matches, wrap_angle
 from sheliak.core.command import MAX_INPUTS, MAX_PITCH
@@ -17,6 +18,17 @@ log = logging.getLogger("sheliak.input")
 _MOVE, _LOOK, _LOOK_RATE = "input.move", "input.look", "input.lookrate"
 
 
+class Assistance(NamedTuple):
+    """What aim assist does to a look stick's turning."""
+
+    slowdown: float
+    yaw_rate: float
+    pitch_rate: float
+
+
+NO_ASSISTANCE = Assistance(0.0, 0.0, 0.0)
+
+
 class InputSource:
     """Tags under `UI` stay on this machine: they reach `on` and `held`, never a command."""
 
@@ -24,7 +36,15 @@ class InputSource:
         self.bindings: tuple[InputConfig, ...] = ()
         """The configs that are bound, each as many times as it is."""
         self.look_scale = 1.0
-        """Multiplies all turning: the player's sensitivity, or less while zoomed in."""
+        """Multiplies all turning, as for zooming in."""
+        self.mouse_scale: Pair = (1.0, 1.0)
+        """Multiplies `Input.Look`, across and up. A negative part inverts that axis."""
+        self.stick_scale: Pair = (1.0, 1.0)
+        """The same for `Input.LookRate`."""
+        self.assistance = NO_ASSISTANCE
+        self.stick_turning = False
+        """Whether a gamepad's stick is turning the view."""
+        self._remap: Callable[[MappingContext], MappingContext] = lambda context: context
         self._yaw = self._pitch = 0.0
         self._time: float | None = None
         self._mapper = ActionMapper()
@@ -61,6 +81,7 @@ class InputSource:
     def add_context(self, context: MappingContext, priority: int | None = None) -> Handle:
         """Use its mappings until the handle closes."""
         layer = Layer(context, context.priority if priority is None else priority)
+        layer.use(self._remap(context))
 
         def remove() -> None:
             self._mapper.layers.remove(layer)
@@ -69,6 +90,13 @@ class InputSource:
         self._mapper.layers.append(layer)
         self._rewire()
         return Handle(remove)
+
+    def remap(self, change: Callable[[MappingContext], MappingContext]) -> None:
+        """Pass each context, present and future, through `change`: a player's own keys."""
+        self._remap = change
+        for layer in self._mapper.layers:
+            layer.use(change(layer.context))
+        self._rewire()
 
     def bind(self, config: InputConfig) -> Handle:
         """Give its actions their tags until the handle closes."""
@@ -109,7 +137,7 @@ class InputSource:
             self._time = _finite("a time", time)
         elif _finite("a time", time) > last:
             self._time = time
-            self._turn(self._look_rate, time - last)
+            self._turn_steadily(time - last)
             self._evaluate()
 
     def release_all(self) -> None:
@@ -148,10 +176,17 @@ class InputSource:
     def _for_match(self, tags: dict[str, None]) -> tuple[str, ...]:
         return tuple(self._spelling[tag] for tag in tags if not tag_matches(tag, "ui"))[:MAX_INPUTS]
 
-    def _turn(self, look: Pair, factor: float = 1.0) -> None:
+    def _turn(self, look: Pair, scale: Pair, factor: float = 1.0) -> None:
         if look != REST:
-            self.yaw -= look[0] * factor * self.look_scale
-            self.pitch += look[1] * factor * self.look_scale
+            self.yaw -= look[0] * scale[0] * factor * self.look_scale
+            self.pitch += look[1] * scale[1] * factor * self.look_scale
+
+    def _turn_steadily(self, seconds: float) -> None:
+        slowdown, yaw_rate, pitch_rate = self.assistance if self.stick_turning else NO_ASSISTANCE
+        self._turn(self._look_rate, self.stick_scale, seconds * (1.0 - slowdown))
+        if yaw_rate or pitch_rate:
+            self.yaw += yaw_rate * seconds
+            self.pitch += pitch_rate * seconds
 
     def _rewire(self) -> None:
         self._mapper.rebuild()
@@ -174,6 +209,7 @@ class InputSource:
         axes: dict[str, list[Pair]] = {_MOVE: [], _LOOK: [], _LOOK_RATE: []}
         held: dict[str, None] = {}
         instants: dict[str, None] = {}
+        self.stick_turning = False
         for live, value, pressing, instant in firings:
             for tag in self._tags_of.get(live.action, ()):
                 if tag not in axes:
@@ -184,9 +220,10 @@ class InputSource:
                         axes[tag].append(value)
                 elif not instant:
                     axes[tag].append(value)
+                    self.stick_turning |= tag == _LOOK_RATE and live.key.startswith("pad_")
                 elif tag == _MOVE:
                     self._tapped_move = value
-        self._turn(strongest(axes[_LOOK]))
+        self._turn(strongest(axes[_LOOK]), self.mouse_scale)
         self._look_rate = strongest(axes[_LOOK_RATE])
         move = strongest(axes[_MOVE])
         if self._move == REST and move != REST:
