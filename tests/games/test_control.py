@@ -171,3 +171,12 @@ def test_bot_matches_end_on_the_target_and_points_change_hands(seeds):
             assert len(holders) == 3 and {1, 2} in holders.values(), seed
             winners.add(match.winner)
     assert winners == {1, 2} or len(seeds) < 10
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_quarrys_launch_pads_land_on_its_benches(match, side):
+    ada = match.players[0]
+    place(ada, (8.2 * side, -6.2 * side, 0))
+    match.run(3)
+    x, _, z = ada.pawn.position
+    assert 12 < x * side < 17 and z == pytest.approx(3.5, abs=0.1)
