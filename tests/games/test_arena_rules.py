@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from sheliak import Command
-from sheliak.gameplay import Health
+from sheliak.gameplay import Health, Model
 from sheliak.games.arena.rules import Block
 from sheliak.match import Replica
 from sheliak.net import Link
@@ -220,3 +220,11 @@ def test_a_predicting_replica_walks_the_lanes_with_no_corrections():
             worst = max(worst, replica.prediction.correction)
         assert garden.cell(ada) != (0, 10) and worst < 0.01
         assert replica.pawn.position == approx(ada.pawn.position, abs=0.01)
+
+
+def test_only_a_living_human_has_an_arrow_overhead():
+    with Garden(players=("Ada",), bots=2) as garden:
+        human, bot, _ = (player.pawn.get(Model) for player in garden.players)
+        assert (human.shown_prop, bot.shown_prop) == ("arena:props/pointer", "")
+        human.actor.get(Health).kill()
+        assert not human.visible and bot.visible

@@ -23,6 +23,7 @@ from .lanes import Lanes
 from .pieces import Block, Bomb, Flame, PowerUp, Wall
 from .pilot import GridPilot
 from .placing import PlaceBomb
+from .pointer import Pointer
 from .rounds import AnnounceRound, AnnounceSurvivor, LeaveIfDecided, PlayRound, Rounds
 from .sudden_death import SuddenDeath
 
@@ -44,6 +45,7 @@ __all__ = [
     "LeaveIfDecided",
     "PlaceBomb",
     "PlayRound",
+    "Pointer",
     "PowerUp",
     "ReachableCells",
     "RivalDistance",

@@ -68,7 +68,11 @@ class DropBomb(TreeTask):
         after = outlook.supposing(cell, Charge(due, reach))
         if self.purpose == "attack" and not self._threatens(agent, pilot, after, reach):
             return False
-        if (refuge := after.refuge(pilot.body, self.margin)) is None:
+        # A rival could shut any of these with a bomb before the bot is through.
+        grid, rivals = outlook.board.grid, pilot.rivals if pilot.alert else []
+        held = [grid.cell_at(rival.position) for rival in rivals]
+        shunned = {near for at in held for near in (at, *grid.neighbours.get(at, ()))}
+        if (refuge := after.refuge(pilot.body, self.margin, shunned)) is None:
             return False
         pilot.tap(self.input)
         return bool(pilot.head_for(refuge, daring=True))
@@ -80,7 +84,7 @@ class DropBomb(TreeTask):
             there = board.grid.cell_at(rival.position)
             if steps_between(cell, there) > reach + 1 or not after.is_threatened(there):
                 continue
-            if after.refuge(rival, self.margin) is None:
+            if pilot.alert and after.refuge(rival, self.margin) is None:
                 return True
             if there in blast and agent.random.random() < pilot.skill.agility * self.boldness:
                 return True

@@ -1,6 +1,6 @@
 """What a bot expects of the board: when each cell will burn, and where there is time to go."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -64,7 +64,9 @@ class Outlook:
         starts = (start for start, end in self._fires.get(cell, ()) if end > arrival)
         return min(min(starts, default=inf) - self.now, self.horizon)
 
-    def ways(self, pawn: Actor, margin: float, *, daring: bool) -> dict[Cell, Stop]:
+    def ways(
+        self, pawn: Actor, margin: float, *, daring: bool, shunned: Container[Cell] = ()
+    ) -> dict[Cell, Stop]:
         """The cells that a pawn can walk to, nearest first.
 
         If `daring`, it crosses a threatened cell when it can be `margin` seconds clear of the fire.
@@ -80,6 +82,8 @@ class Outlook:
             for near in neighbours.get(cell, ()):
                 if near in found or near in obstacles or near not in floor or near in self.charges:
                     continue
+                if near in shunned:
+                    continue
                 arrival = time + stride
                 if not steps:
                     arrival = time + (grid.centre(near) - pawn.position).length / speed
@@ -92,7 +96,7 @@ class Outlook:
                 queue.append(near)
         return found
 
-    def refuge(self, pawn: Actor, margin: float) -> Cell | None:
+    def refuge(self, pawn: Actor, margin: float, shunned: Container[Cell] = ()) -> Cell | None:
         """The nearest unthreatened cell that a pawn can get to in time."""
-        ways = self.ways(pawn, margin, daring=True)
+        ways = self.ways(pawn, margin, daring=True, shunned=shunned)
         return next((cell for cell in ways if cell not in self._fires), None)

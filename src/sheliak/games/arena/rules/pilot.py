@@ -37,8 +37,10 @@ class GridPilot(Component):
     """How far ahead it looks."""
     slowness: Annotated[float, Field(ge=0, le=100)] = 2.0
     """It notices another's bomb after 1 to this many times its skill's `reaction_time`."""
-    misjudging: Annotated[float, Field(ge=0, le=1)] = 0.03
-    """Times `aim_error`, the chance that it takes another's bomb for a cell shorter than it is."""
+    misjudging: Annotated[float, Field(ge=0, le=1)] = 0.05
+    """Times `aim_error`, the chance that it takes another's bomb for half as strong as it is."""
+    inattention: Annotated[float, Field(ge=0, le=100)] = 1.2
+    """Times `reaction_time`, the share of the time that it is not `alert`."""
     whim_seconds: _Seconds = 4.0
 
     def on_attach(self) -> None:
@@ -52,6 +54,7 @@ class GridPilot(Component):
         self._ways: dict[bool, dict[Cell, Stop]] = {}
         self._whims: dict[Cell, float] = {}
         self._whims_until = 0.0
+        self._alert = True
         self._random = self.scene.random["grid bots"]
         self._game, self._controller = self.scene.get(Game), self.actor.get(Controller)
         self._controller.pilot = self._command
@@ -81,6 +84,12 @@ class GridPilot(Component):
         return [pawn for pawn in self._game.living() if pawn.team != self.actor.team]
 
     @property
+    def alert(self) -> bool:
+        """Whether it minds traps just now: those that it could set, and those set for it."""
+        self._change_mood()
+        return self._alert
+
+    @property
     def outlook(self) -> Outlook:
         """Made once a tick."""
         now = self.scene.clock.now
@@ -105,8 +114,7 @@ class GridPilot(Component):
 
     def whim(self, cell: Cell) -> float:
         """How much it fancies a cell, from 0 to 1. That holds for a while, so it never dithers."""
-        if (now := self.scene.clock.now) >= self._whims_until:
-            self._whims, self._whims_until = {}, now + self.whim_seconds
+        self._change_mood()
         if cell not in self._whims:
             self._whims[cell] = self._random.random()
         return self._whims[cell]
@@ -124,13 +132,18 @@ class GridPilot(Component):
     def tap(self, tag: str) -> None:
         self._taps = (tag,)
 
+    def _change_mood(self) -> None:
+        if (now := self.scene.clock.now) >= self._whims_until:
+            self._whims, self._whims_until = {}, now + self.whim_seconds
+            self._alert = self._random.random() >= self.skill.reaction_time * self.inattention
+
     def _glance(self, bomb: Bomb) -> _Glance:
         if bomb.actor.owner == self.actor.owner:
             return _Glance(bomb.placed, bomb.reach)
         skill, random = self.skill, self._random
         delay = skill.reaction_time * random.uniform(1.0, self.slowness)
         short = random.random() < skill.aim_error * self.misjudging
-        return _Glance(bomb.placed + delay, max(bomb.reach - short, 1))
+        return _Glance(bomb.placed + delay, max(bomb.reach // 2, 1) if short else bomb.reach)
 
     def _on_death(self, actor_id: int) -> None:
         if self.pawn is not None and self.pawn.id == actor_id:
