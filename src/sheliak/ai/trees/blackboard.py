@@ -75,6 +75,10 @@ class BlackboardSchema(Definition):
     def _places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.keys)}
 
+    @cached_property
+    def _kinds(self) -> tuple[Kind, ...]:
+        return tuple(spec.kind for spec in self.keys.values())
+
     def spelling(self, key: str) -> str:
         """The key's declared name; SheliakError if there is no such key."""
         name = self._spellings.get(str(key).lower())
@@ -87,13 +91,14 @@ class BlackboardSchema(Definition):
 class Blackboard:
     """One agent's values. Any key may hold None, which means unset."""
 
-    __slots__ = ("_places", "_toggled", "_values", "changed", "schema")
+    __slots__ = ("_kinds", "_places", "_toggled", "_values", "changed", "schema")
 
     def __init__(self, schema: BlackboardSchema) -> None:
         self.schema = schema
         self.changed: Signal[str] = Signal()
         """Emits a key's name after its value has changed."""
         self._places = schema._places
+        self._kinds = schema._kinds
         self._toggled = True
         """Whether the change being announced may have set or unset its key."""
         self._values = [spec.default for spec in schema.keys.values()]
@@ -120,7 +125,7 @@ class Blackboard:
         old = self._values[place]
         if value is old:
             return
-        kind = self.schema.keys[key].kind
+        kind = self._kinds[place]
         value = _checked(key, kind, value)
         # Two objects that compare equal are still two actors.
         if kind == "actor" or value != old:

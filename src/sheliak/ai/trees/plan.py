@@ -39,7 +39,7 @@ class Plan:
         self.name = node.name or type(node).__name__
         self.path: tuple[str, ...] = above if isinstance(node, Endless) else (*above, self.name)
         self.conditions = node.conditions
-        self.services = node.services
+        self.services = tuple((s, s.run, s.interval, s.deviation) for s in node.services)
         self.children: tuple[Plan, ...] = tuple(Plan(c, self.path) for c in node._children())
         self.guards = tuple(c for c in node.conditions if c.abort in ("self", "both"))
         self.interrupts: tuple[Interrupt, ...] = ()

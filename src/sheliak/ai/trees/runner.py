@@ -241,15 +241,16 @@ class TreeRunner:
     def _serve(self, visit: Visit, due: list[float]) -> None:
         agent = self.agent
         now = agent.clock.now
-        for index, service in enumerate(visit.plan.services):
-            if due[index] > now + _SLACK or self.closed:
+        latest, services = now + _SLACK, visit.plan.services
+        for index, time in enumerate(due):
+            if time > latest or self.closed:
                 continue
+            service, run, interval, deviation = services[index]
             # From the exact time, so it never drifts; never behind, so it owes no burst.
-            interval, deviation = service.interval, service.deviation
-            time = due[index] + (agent.vary(interval, deviation) if deviation else interval)
+            time += agent.vary(interval, deviation) if deviation else interval
             due[index] = time if time > now else now
             try:
-                service.run(agent)
+                run(agent)
             except Exception:
                 log.exception("the service %s of %s failed", type(service).__name__, agent.actor)
 
