@@ -8,7 +8,7 @@ import numpy as np
 
 from sheliak.core import Actor, Cue, HandleGroup, Triple, Vec3
 from sheliak.gameplay import Appearance, Health, Hero, PawnExtension, tags
-from sheliak.motion import AnimationInput, AnimationStyle, Animator, Montages, PropModel
+from sheliak.motion import AnimationInput, AnimationStyle, Animator, Montages, PoseSource, PropModel
 from sheliak.physics import Movement
 
 from .assets import Assets
@@ -120,7 +120,7 @@ class Figure:
     def _animate(self, dt: float, now: float, pitch: float | None) -> None:
         actor, prop = self.actor, self._prop
         movement, montages, hero = actor.find(Movement), actor.find(Montages), actor.find(Hero)
-        extension = actor.find(PawnExtension)
+        extension, source = actor.find(PawnExtension), actor.find(PoseSource)
         system = None if extension is None else extension.abilities
         if pitch is not None:
             self._pitch = pitch
@@ -139,6 +139,7 @@ class Figure:
                 montages=montages.showing(now) if montages else [],
                 left_hand=None if prop is None else prop.sockets.get("left_hand"),
                 magazine=None if prop is None else prop.sockets.get("magazine"),
+                overlay=source.pose_at(now, self.animator.rig) if source else None,
             ),
         )
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..geometry.transforms import Floats
 from ..motion.clip import Clip
 from ..motion.rig import SkinnedMesh
 from ..motion.skeleton import Pose, Skeleton
@@ -76,17 +77,19 @@ _DEATH_TWIST: Tracks = {
 }
 
 
-def death_clips(skeleton: Skeleton, mesh: SkinnedMesh) -> dict[str, Clip]:
+def death_clips(
+    skeleton: Skeleton, mesh: SkinnedMesh, inverse_binds: Floats | None = None
+) -> dict[str, Clip]:
+    unbind = skeleton.inverse_rest_matrices() if inverse_binds is None else inverse_binds
     deaths = {"death_back": _DEATH_BACK, "death_front": _DEATH_FRONT, "death_twist": _DEATH_TWIST}
     return {
-        name: _on_the_ground(bake(skeleton, 1.2, tracks), skeleton, mesh)
+        name: _on_the_ground(bake(skeleton, 1.2, tracks), skeleton, mesh, unbind)
         for name, tracks in deaths.items()
     }
 
 
-def _on_the_ground(clip: Clip, skeleton: Skeleton, mesh: SkinnedMesh) -> Clip:
+def _on_the_ground(clip: Clip, skeleton: Skeleton, mesh: SkinnedMesh, unbind: Floats) -> Clip:
     """Lower each frame until the body's lowest point touches the ground."""
-    unbind = skeleton.inverse_rest_matrices()
     heights = (unbind @ skeleton.model_matrices(Pose(clip.rotations, clip.roots)))[..., 2]
     points = np.column_stack((mesh.positions, np.ones(len(mesh.positions)))).astype(np.float64)
     lowest = np.einsum("fnk,nk->fn", heights[:, mesh.joints[:, 0]], points).min(1)

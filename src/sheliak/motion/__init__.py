@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ..core.lazy import lazy_exports
 from .montage import Montage, MontageEvent
 from .montages import Montages
+from .overlay import Overlay, PoseSource
 from .sockets import BodySockets
 from .style import AnimationStyle
 
@@ -52,7 +53,9 @@ __all__ = [
     "Montage",
     "MontageEvent",
     "Montages",
+    "Overlay",
     "Pose",
+    "PoseSource",
     "PropModel",
     "RagdollBone",
     "Rig",

@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike
 
 from ..core import SheliakError, Triple, Vec3, did_you_mean, wrap_angle
 from ..geometry.transforms import Floats, to_matrices
+from .covering import Covering
 from .gait import RUN_SPEED, WALK_SPEED, Gait
 from .holding import Holding
 from .humanoid import Figure, Humanoid
 from .mixer import Mixer
 from .montage import Montage
+from .overlay import Overlay
 from .ragdoll import RagdollBinding, RagdollBone
 from .rig import Hold, Rig
 from .scalar import Spring, clamp, multiply, smoothstep, tilt, turn
@@ -53,6 +55,7 @@ class AnimationInput(NamedTuple):
     left_hand: Triple | None = None
     """Where the left hand grips the held prop, if not where its hold style has it."""
     magazine: Triple | None = None
+    overlay: Overlay | None = None
 
 
 class Animator:
@@ -70,6 +73,7 @@ class Animator:
         self._mixer = Mixer(rig)
         self._gait = Gait(self._body, style)
         self._hunch = self._roll = 0.0
+        self._covering = Covering(rig.skeleton)
         self._holding = Holding(self._body, rig.sockets)
         self._sockets = {
             name: (rig.skeleton.index(joint), to_matrices(rotation, offset))
@@ -111,6 +115,7 @@ class Animator:
         vx, vy, vz = state.velocity
         _check_finite(dt + vx + vy + vz + state.yaw + state.aim_pitch)
         dt = clamp(dt, 0.0, MAX_STEP)
+        covered = self._covering.update(dt, state.overlay)
         first = self._yaw is None
         turned = 0.0 if self._yaw is None else wrap_angle(state.yaw - self._yaw)
         self._yaw = state.yaw
@@ -143,7 +148,10 @@ class Animator:
             figure.follow(joint)
         rotations = np.fromiter(chain.from_iterable(figure.rotations), np.float64).reshape(-1, 4)
         positions = np.fromiter(chain.from_iterable(figure.positions), np.float64).reshape(-1, 3)
-        self._show(to_matrices(rotations, positions))
+        if covered:
+            self._show(self._covering.over(rotations, positions[0]))
+        else:
+            self._show(to_matrices(rotations, positions))
 
     def socket(self, name: str) -> Floats:
         if name not in self._sockets:
