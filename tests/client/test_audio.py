@@ -127,3 +127,19 @@ audio.close()
 """
     done = run(tmp_path, "[general]\ndrivers=alsa\n[alsa]\ndevice=no-such-card\n", script)
     assert done.stdout + done.stderr == ""
+
+
+def test_with_two_players_a_sound_near_either_plays_once(tmp_path):
+    script = """
+shot = beep(400, hold=2, id="shot")
+audio.play(shot, (500, 0, 0))
+assert audio.voices == 0
+audio.set_companion((501, 0, 0))
+audio.play(shot, (500, 0, 0))
+audio.play(beep(400, hold=2, id="shot"))
+assert audio.voices == 1
+audio.update()
+audio.play(shot)
+assert audio.voices == 2
+"""
+    run(tmp_path, "[general]\ndrivers=null\n", script)

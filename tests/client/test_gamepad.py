@@ -2,12 +2,17 @@
 
 import os
 from math import dist
+from pathlib import Path
+from shutil import copytree, ignore_patterns
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
 
 from sheliak.client.app import App
 from sheliak.core import wrap_angle
 from sheliak.match import open_catalog
+from sheliak.match.catalog import SHIPPED
 from tests.support.matches import FEATURES, rounds
 from tests.support.offscreen import offscreen_checks
 from tests.support.pads import FakeDevices, FakePad
@@ -17,11 +22,11 @@ offscreen, worker = offscreen_checks(__file__, (1280, 720))
 
 
 class Couch:
-    def __init__(self, display, pads=1):
+    def __init__(self, display, content=(FEATURES, SOLO)):
         # Nothing here looks at pixels, and drawing them would take most of the time.
         display.render_frame = lambda: None
-        self.devices = display.base.devices = FakeDevices(FakePad() for _ in range(pads))
-        self.app = App(display, open_catalog([FEATURES, SOLO]))
+        self.devices = display.base.devices = FakeDevices([FakePad()])
+        self.app = App(display, open_catalog(content))
         self.app.open()
         self.wait()
         self.app.menu.load_more(everything=True)
@@ -170,3 +175,34 @@ def test_two_players_share_a_window_and_pads_come_and_go(display):
     assert not app.menu.values["menu.error"]
     assert display.base.win.get_num_display_regions() == regions
     app.close()
+
+
+@offscreen
+def test_the_menu_and_the_settings_work_without_either_game(display):
+    for gone, kept in (("shooter", "Arena"), ("arena", "Elimination")):
+        with TemporaryDirectory() as folder:
+            games = copytree(SHIPPED, Path(folder, "games"), ignore=ignore_patterns(gone))
+            with patch("sheliak.match.catalog.SHIPPED", games):
+                couch = Couch(display, content=())
+            assert kept in couch.texts and not couch.app.menu.values["menu.error"]
+            couch.choose("Settings")
+            couch.tap("lshoulder")
+            groups = {row["group"] for row in couch.app.menu.values["settings.controls"]}
+            assert groups == {"", "base", "shooter", "arena"} - {gone}, groups
+            couch.app.close()
+
+
+@offscreen
+def test_two_players_share_one_view_where_the_game_asks_for_it(display):
+    couch = Couch(display)
+    couch.app.open("arena", players=2)
+    couch.wait(5)
+    session = couch.app.session
+    first, second = session.seats
+    assert first.world is second.world and len(session.match.players) == 4
+    assert (first.get("keys.Bomb"), second.get("keys.Bomb")) == ("Space", "A")
+    one, two = (player.pawn for player in session.match.players[:2])
+    before = (one.position, two.position)
+    couch.hold(0.4, left_x=-1.0)
+    assert dist(one.position, before[0]) < 0.01 and two.position.x < before[1].x - 0.5
+    couch.app.close()

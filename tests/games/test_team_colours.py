@@ -17,7 +17,7 @@ VISIONS = {
     "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
 }
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
-PLAINLY_DIFFERENT = 25
+PLAINLY_DIFFERENT = 20
 """In CIELAB, where about 2 is just noticeable."""
 
 

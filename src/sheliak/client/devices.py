@@ -110,7 +110,7 @@ class Devices:
 
     def _follow_focus(self, properties: WindowProperties) -> None:
         # With no window manager a window gets input, yet is never told that it has the focus.
-        self._had_focus |= properties.foreground
+        self._had_focus |= bool(properties.foreground)
         focused = (properties.foreground or not self._had_focus) and not properties.minimized
         if focused != self._focused:
             self._focused = focused

@@ -66,13 +66,13 @@ class Router:
             seat.steer(0.0 if self.in_menu else dt, self._time)
 
     def _feed(self, player: int, key: str, value: Any) -> None:
-        if (session := self._session) is None:
-            return
+        stood_in = self._session is not None and self._session.seats[-1].hands == "stand_in"
         # Judged first, so that the key that closes a menu does not reach the game too.
         playing = not self.in_menu
         if key.startswith("pad_"):
+            # Even while loading, or the button that started the match would seem held for good.
             self._presses[player].feed(key, value)
-        elif playing and session.seats[-1].hands == "stand_in" and self._stand_in.take(key, value):
+        elif playing and stood_in and self._stand_in.take(key, value):
             return
         elif value == 1.0:
             self._press(player, key, key)

@@ -81,6 +81,7 @@ class WorldView:
 
         own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
         place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
+        self._director.aspect = self._stage.aspect
         view = self._director.update(dt, place if own is None else own.centre)
         widened = min(view.field_of_view * self.field_of_view_scale, _WIDEST_VIEW)
         view = self.view = view._replace(field_of_view=widened)

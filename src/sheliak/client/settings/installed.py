@@ -13,7 +13,8 @@ from sheliak.gameplay.input.keymap import Keymap
 def actions_of(library: Library, experience_id: str) -> list[Action]:
     """Those that an experience and its action sets list."""
     experience = library.get(experience_id, Experience)
-    return [action for part in (*experience.action_sets, experience) for action in part.actions]
+    shared = [action for part in experience.action_sets for action in part.actions]
+    return [*shared, *experience.actions]
 
 
 class InstalledControls:

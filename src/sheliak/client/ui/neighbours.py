@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .choices import TabView
 from .lists import ListView
 from .panels import ButtonView
 from .view import Box, View
@@ -27,7 +28,11 @@ def neighbour(current: ButtonView, buttons: Sequence[ButtonView], direction: str
     lists = _scrolling(current)
     inside = [(b, b.window_box()) for b in buttons if lists and lists[0] in b.ancestors()]
     showing = [(b, box) for b in buttons if (box := visible_box(b))]
-    for start, places in ((current.window_box(), inside), (visible_box(current), showing)):
+    seen = visible_box(current)
+    if seen and axis and isinstance(current, TabView):
+        # A page begins at its first button, wherever its tab is.
+        seen = (0, seen[1], current.context.window[0], seen[3])
+    for start, places in ((current.window_box(), inside), (seen, showing)):
         if start is not None and (found := _nearest(start, places, axis, sign)):
             return found
     if axis:
