@@ -1,0 +1,33 @@
+"""Reading other programs' files, within a limit."""
+
+from pathlib import Path
+
+from ..core import SheliakError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """All of an ordinary file. A pipe or a device might never end, so it is refused."""
+    try:
+        if path.exists() and not path.is_file():
+            raise SheliakError(f"{path}: not a file")
+        if (size := path.stat().st_size) > limit:
+            raise SheliakError(f"{path}: the file has {size:,} bytes; the limit is {limit:,}")
+        with path.open("rb") as stream:
+            data = stream.read(size)
+    except OSError as error:
+        raise SheliakError(f"{path}: {error.strerror}") from None
+    except ValueError:
+        raise SheliakError(f"{str(path)!r}: not a possible file name") from None
+    if data.startswith(b"version https://git-lfs"):
+        raise SheliakError(f"{path}: this is a Git LFS pointer; `git lfs pull` fetches the file")
+    return data
+
+
+def decoded(data: bytes) -> str:
+    """Text in UTF-8, in UTF-16 with its byte order mark, or else in Windows' Western code page."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")

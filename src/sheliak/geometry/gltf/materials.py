@@ -1,0 +1,6 @@
+from typing import NamedTuple
+
+
+class Texture(NamedTuple):
+    data: bytes
+    mime_type: str
