@@ -178,6 +178,7 @@ def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(s
     until(lambda state: state["size"] == [1600, 900])
     x.key("Left")
     until(lambda state: state["size"] == [1280, 720])
+    x.xdotool("windowmove", "--sync", x.window, 0, 0)
 
     window.click("KEYBOARD", "front_end")
     window.click("Space", "front_end")

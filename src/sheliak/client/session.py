@@ -222,8 +222,7 @@ class Session:
         placed.close()
         for widget in seat.replica.presentation.widgets.members:
             if self._is_per_player(widget):
-                mirrored = self._shared_view and seat.number == 2
-                placed.add(seat.screen.add(_mirrored(widget) if mirrored else widget))
+                placed.add(seat.screen.add(widget))
             elif seat.number == 1:
                 placed.add(self.screen.add(widget))
 
@@ -231,10 +230,3 @@ class Session:
         if widget.per_player is None:
             return not (self._shared_view or isinstance(widget, Modal))
         return widget.per_player
-
-
-def _mirrored(widget: Widget) -> Widget:
-    """At the other side, so that player two's panels keep to the window's edge as one's do."""
-    anchor, (x, y) = widget.anchor, widget.offset
-    other = anchor.replace("left", "right") if "left" in anchor else anchor.replace("right", "left")
-    return widget.model_copy(update={"anchor": other, "offset": (-x, y)})
