@@ -134,7 +134,13 @@ def sim(
         # A feature's own prints, from its import to its removal, must not spoil the JSON.
         redirect_stdout(sys.stderr) if as_json else nullcontext(),
         Match(
-            experience, seed=seed, bots=bots, skill=_skills(skill), catalog=catalog, wait=False
+            experience,
+            seed=seed,
+            bots=bots,
+            skill=_skills(skill),
+            threads=threads,
+            catalog=catalog,
+            wait=False,
         ) as match,
     ):
         if not as_json:

@@ -23,6 +23,8 @@ class Scene:
     def __init__(self, *, seed: int = 0, tick_rate: int = 30, authority: bool = True) -> None:
         self.authority = authority
         """True in a match, which decides; False in a replica, which only follows and predicts."""
+        self.threads = 1
+        """The most threads that a tick may use. Results never depend on it."""
         self.clock = Clock(tick_rate)
         self.messages = MessageBus(self.clock)
         self.cues = CueRouter()

@@ -37,6 +37,7 @@ class Match:
         skill: str | Sequence[str] | None = None,
         players: Iterable[str] = (),
         tick_rate: int = 30,
+        threads: int = 1,
         content: Folder | Iterable[Folder] = (),
         overrides: Iterable[str] = (),
         catalog: Catalog | None = None,
@@ -47,6 +48,8 @@ class Match:
             raise SheliakError(
                 f"a match holds 0 to {MAX_PLAYERS} players, not {(bots or 0) + len(names)}"
             )
+        if threads < 1:
+            raise SheliakError(f"a match needs at least one thread, not {threads}")
         self.catalog = catalog or open_catalog(content, overrides)
         self.experience_id = self.catalog.resolve(experience, "experiences")
         wanted = [skill] if isinstance(skill, str) else list(skill or ())
@@ -55,6 +58,7 @@ class Match:
 
         self.seed = seed
         self.scene = Scene(seed=seed, tick_rate=tick_rate)
+        self.scene.threads = threads
         self.game = Game(self.scene, Library(self.catalog, Role.SERVER))
         self._closed = False
         self._ticking = False
