@@ -1,5 +1,6 @@
 """Reading other programs' files, within a limit."""
 
+import posixpath
 from pathlib import Path
 
 from ..core import SheliakError
@@ -31,3 +32,18 @@ def decoded(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")
+
+
+def inside(folder: Path, relative: str) -> Path | None:
+    """The file that another file names, unless it lies outside the folder, links followed."""
+    relative = relative.replace("\\", "/")
+    if relative.startswith("/") or ":" in relative or "\0" in relative:
+        return None
+    if posixpath.normpath(relative).split("/")[0] == "..":
+        return None
+    try:
+        root = folder.resolve()
+        target = (root / relative).resolve()
+    except (OSError, RuntimeError, ValueError):
+        return None
+    return target if target.is_relative_to(root) else None

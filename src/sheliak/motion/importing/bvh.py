@@ -50,21 +50,23 @@ class _Channels:
         self._columns = np.full((len(joints), 9), -1)
         self._constants = np.hstack([self._offsets, np.tile([0, 0, 0, 1, 1, 1], (len(joints), 1))])
         self._axes = np.zeros((len(joints), 3, 3))
-        moving = values.any(axis=0) if len(values) else None
+        largest = np.maximum(values.max(axis=0, initial=0), -values.min(axis=0, initial=0))
         for index, joint in enumerate(joints):
             turns = [code for code in joint.channels if 3 <= code < 6]
             for slot, code in enumerate(turns):
                 self._columns[index, 3 + slot] = joint.channels[code]
                 self._axes[index, slot, code - 3] = 1.0
             # Exporters pad joints with channels of zeros, which would collapse the body.
-            for group in (range(3), range(6, 9)):
+            # Their zeros may hold rounding errors.
+            noise = 1e-3 * float(np.linalg.norm(self._offsets[index]))
+            for group, zero in ((range(3), noise), (range(6, 9), 0.0)):
                 codes = [code for code in group if code in joint.channels]
                 columns = [joint.channels[code] for code in codes]
-                if moving is not None and moving[columns].any():
+                if (largest[columns] > zero).any():
                     self._columns[index, codes] = columns
 
     def rest_world(self) -> Floats:
-        """No rotations. A bone that only position channels give a length takes the first frame's."""
+        """No rotations. A bone with no length but its position channels takes frame 0's."""
         offsets = self._offsets.copy()
         if len(self._values):
             first = self._slots(np.zeros(1))[0, :, :3]

@@ -18,7 +18,7 @@ from .source import Take
 
 Frames = int | slice | Sequence[int] | NDArray[np.integer[Any]] | None
 
-_MATRICES_AT_ONCE = 16_384
+_FRAMES_AT_ONCE = 512
 
 
 class MotionClip:
@@ -88,9 +88,8 @@ class MotionClip:
         return result
 
     def _batches(self, numbers: Floats) -> Iterator[tuple[slice, Floats]]:
-        size = _MATRICES_AT_ONCE // len(self._skeleton)
-        for start in range(0, len(numbers), size):
-            rows = slice(start, start + size)
+        for start in range(0, len(numbers), _FRAMES_AT_ONCE):
+            rows = slice(start, start + _FRAMES_AT_ONCE)
             with np.errstate(all="ignore"):
                 world = self._conversion.matrices(self._take.sample(numbers[rows] + self._first))
             if not (np.abs(world) < MAX_NUMBER).all():

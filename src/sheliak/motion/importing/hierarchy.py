@@ -1,6 +1,6 @@
 """Trees of transforms, with parents before their children and -1 above a root."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -74,7 +74,7 @@ def printable(name: str) -> str:
 def choose_joints(parents: Sequence[int], wanted: Iterable[int]) -> tuple[list[int], list[int]]:
     """The smallest tree of nodes that joins the wanted ones: its nodes, and their parents in it.
 
-    Where they share no ancestor, the first node is -1: a root that the file does not have.
+    Where they share no ancestor or -1 is wanted, the first node is -1: the world itself.
     """
     marked = set(wanted)
     below = [int(node in marked) for node in range(len(parents))]
@@ -86,3 +86,11 @@ def choose_joints(parents: Sequence[int], wanted: Iterable[int]) -> tuple[list[i
     nodes += [node for node, count in enumerate(below) if 0 < count < len(marked)]
     joint_of = {node: joint for joint, node in enumerate(nodes)}
     return nodes, [-1, *(joint_of[parents[node]] for node in nodes[1:])]
+
+
+def carriers(parents: Sequence[int], among: Container[int]) -> list[int]:
+    """For each node, itself or the nearest one above it that is among these; else -1."""
+    result: list[int] = []
+    for node, parent in enumerate(parents):
+        result.append(node if node in among else result[parent] if parent >= 0 else -1)
+    return result

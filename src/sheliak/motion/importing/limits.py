@@ -26,3 +26,15 @@ def clip_excess(frames: int, joints: int, seconds: float) -> str | None:
             f"the limit is {MAX_JOINT_FRAMES:,} joints × frames"
         )
     return None
+
+
+def mesh_excess(meshes: int, vertices: int, triangles: int) -> str | None:
+    """Why a file's meshes are too large, if they are."""
+    for count, limit, things in (
+        (meshes, MAX_MESHES, "meshes"),
+        (vertices, MAX_VERTICES, "vertices"),
+        (triangles, MAX_TRIANGLES, "triangles"),
+    ):
+        if count > limit:
+            return f"this brings the file to {count:,} {things}; the limit is {limit:,}"
+    return None

@@ -13,6 +13,7 @@ from .clips import MotionClip, pose_of
 from .conversion import Conversion, metres_per_unit, up_axis
 from .detection import Detected, Finding, find_t_pose, find_units, find_up
 from .file import MotionFile
+from .gltf import read_gltf
 from .hierarchy import skeleton_of, unique
 from .limits import MAX_NUMBER
 from .meshes import ImportedMesh
@@ -20,6 +21,8 @@ from .source import Source
 
 _READERS: dict[str, Callable[[Path], Source]] = {
     ".bvh": read_bvh,
+    ".gltf": read_gltf,
+    ".glb": read_gltf,
 }
 
 SUFFIXES = tuple(_READERS)
