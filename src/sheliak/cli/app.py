@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sheliak.core import SheliakError
+from sheliak.core.compiling import compile_ahead
 
 from . import options
 from .terminal import failure_in_feature, say, show_logs, table, warn
@@ -29,6 +30,9 @@ def _open(
     """Options count whether they stand before the command's name or after it."""
     from sheliak.match import open_catalog
 
+    if context.info_name != "list":
+        # Navigation first: the match itself starts on physics.
+        compile_ahead("ai.navigation", "physics")
     outer = context.parent.params if context.parent else {}
     show_logs([*(outer.get("log") or ()), *(logs or ())])
     return open_catalog(
@@ -164,6 +168,7 @@ def play(
         int,
         typer.Option(metavar="N", min=1, max=2, help="2 splits the screen, if the game allows."),
     ] = 1,
+    body: options.Body = None,
     content: options.Content = None,
     sets: options.Overrides = None,
     log: options.Logs = None,
@@ -180,6 +185,7 @@ def play(
         seed=seed,
         latency=latency / 1000,
         players=players,
+        body=body,
     )
 
 
@@ -195,6 +201,7 @@ def shot(
         str | None,
         typer.Option(metavar="NAME", help="One of the map's views, in place of a bot's."),
     ] = None,
+    body: options.Body = None,
     content: options.Content = None,
     sets: options.Overrides = None,
     log: options.Logs = None,
@@ -203,7 +210,7 @@ def shot(
     from sheliak.client import photograph
 
     catalog = _open(context, content, sets, log)
-    photograph(catalog, experience, out, after=after, seed=seed, bots=bots, view=view)
+    photograph(catalog, experience, out, after=after, seed=seed, bots=bots, view=view, body=body)
 
 
 def main() -> None:

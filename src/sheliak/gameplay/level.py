@@ -1,12 +1,14 @@
 """Readies a map for play: the slow jobs that run while loading, and the systems that use them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from typing import Any
 
 from sheliak import physics
 from sheliak.ai import Perception, navigation
 from sheliak.core import HandleGroup, Scene
+from sheliak.core.compiling import uncompiled_modules
 
 from .experience import Experience
 from .maps import Platform
@@ -18,12 +20,16 @@ NAVMESH = "Baking the navmesh"
 def level_jobs(
     experience: Experience, *, authority: bool
 ) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """The first use of physics or navigation on a machine also compiles their kernels."""
     if not experience.physics:
         return
+    bots = experience.bots if authority and experience.bots and experience.bots.navmesh else None
+    modules = uncompiled_modules("physics") + (uncompiled_modules("ai.navigation") if bots else [])
+    for number, module in enumerate(modules, 1):
+        label = f"Compiling for this machine, which happens once ({number} of {len(modules)})"
+        yield label, partial(import_module, module)
     mesh = cache(experience.map.collision_mesh)
     yield COLLISION, lambda: physics.CollisionMesh(mesh())
-    if authority and (bots := experience.bots) is not None and bots.navmesh:
+    if bots is not None:
         yield NAVMESH, lambda: navigation.bake_navmesh(mesh(), bots.agent)
 
 
