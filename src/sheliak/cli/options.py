@@ -32,6 +32,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Experience = Annotated[
     str, typer.Argument(metavar="EXPERIENCE", help="As `sheliak list` names it.")
 ]
+Body = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Look like the humanoid in a .glb, .gltf or .fbx file."),
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="One seed gives one match.")]
 Bots = Annotated[
     int | None,

@@ -6,12 +6,15 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Sequence
+from pathlib import Path
 
 from sheliak.content import Catalog, Listing
 from sheliak.core import Cue, HandleGroup, SheliakError
 from sheliak.gameplay.hud import Widget
 from sheliak.match import Match
+from sheliak.motion import Rig
 
+from .assets import read_body
 from .audio import Audio
 from .menu import Menu
 from .preferences import Preferences
@@ -45,6 +48,7 @@ class App:
         catalog: Catalog,
         latency: float = 0.0,
         file: SettingsFile | None = None,
+        body: Rig | None = None,
     ) -> None:
         self.running = True
         self.session: Session | None = None
@@ -52,6 +56,7 @@ class App:
         self._display = display
         self._catalog = catalog
         self._latency = latency
+        self._body = body
         self._front_end = catalog.resolve(FRONT_END, "experiences")
         self._actions: deque[tuple[str, str]] = deque()
         self._parts = HandleGroup()
@@ -117,6 +122,7 @@ class App:
             bots=bots,
             skill=skill,
             latency=0.0 if experience == self._front_end else self._latency,
+            body=self._body,
         )
         self._router.serve(None)
         self._show_loading_screen(listing)
@@ -290,13 +296,18 @@ def play(
     seed: int | None = None,
     latency: float = 0.0,
     players: int = 1,
+    body: Path | None = None,
 ) -> None:
-    """Open a window on an experience, and return when the player quits."""
+    """Open a window on an experience, and return when the player quits.
+
+    `body` is a character's file, for the first player's pawn to look like.
+    """
     experience = catalog.resolve(experience, "experiences")
     if players not in (1, 2):
         raise SheliakError(f"a window holds 1 or 2 players, not {players}")
     if players > 1:
         _check_split_screen(catalog, experience)
+    rig = read_body(body)
     file = SettingsFile()
     settings = file.settings
     chosen = None if settings["quality"] == "auto" else settings["quality"]
@@ -305,7 +316,7 @@ def play(
         display = parts.add(open_display(settings.window_size, quality=quality))
         if settings["fullscreen"]:
             display.resize(settings.window_size, fullscreen=True)
-        app = parts.add(App(display, catalog, latency, file))
+        app = parts.add(App(display, catalog, latency, file, rig))
         app.open(experience, bots=bots, skill=skill, seed=seed, players=players)
         app.run()
 

@@ -1,5 +1,6 @@
 """What the window builds from a replica's assets: level art, rigs, props, sounds and pictures."""
 
+import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,16 +10,19 @@ import numpy as np
 from panda3d.core import Filename, PNMImage, Texture
 
 from sheliak.content import Library
+from sheliak.core import Actor, SheliakError
 from sheliak.gameplay import Experience
 from sheliak.generate import Body, Prop
 from sheliak.generate.sounds import Sound
-from sheliak.motion import PropModel, Rig
+from sheliak.motion import Montage, PropModel, Rig
 
 from .audio import Audio
 from .render import MapArt, build_map_art
 
 _ICON_SIZE = (256, 96)
 _LARGEST_PICTURE = 4096
+
+log = logging.getLogger("sheliak.animation")
 
 
 class Assets:
@@ -27,6 +31,8 @@ class Assets:
     def __init__(self, audio: Audio) -> None:
         self.library: Library
         self.art: MapArt | None = None
+        self.own_body: tuple[Rig, Callable[[int], bool]] | None = None
+        """A body that the player has brought, and whether an actor's id is the player's."""
         self._audio = audio
         self._built: dict[str, Any] = {}
 
@@ -39,12 +45,19 @@ class Assets:
         for asset in loaded:
             if isinstance(asset, Body | Prop):
                 yield f"Building {asset.id}", partial(self._build, asset)
+        montages = [asset for asset in loaded if isinstance(asset, Montage)]
+        yield "Fitting clips to bodies", partial(self._fit, montages)
         sounds = [asset for asset in loaded if isinstance(asset, Sound)]
         yield "Making sounds", lambda: list(map(self._audio.prepare, sounds))
 
     def rig(self, body_id: str) -> Rig:
         rig: Rig = self._build(self.library.get(body_id, Body))
         return rig
+
+    def rig_for(self, actor: Actor, body_id: str) -> Rig:
+        if self.own_body is not None and actor.kind == "pawn" and self.own_body[1](actor.id):
+            return self.own_body[0]
+        return self.rig(body_id)
 
     def prop(self, prop_id: str) -> PropModel:
         model: PropModel = self._build(self.library.get(prop_id, Prop))
@@ -56,10 +69,32 @@ class Assets:
             return None
         return self.library.get(prop_id, Prop).silhouette(*_ICON_SIZE)
 
+    def _fit(self, montages: list[Montage]) -> None:
+        """Retarget clips now, so that a wrong file or name is an error of the load."""
+        rigs = [self.own_body[0]] if self.own_body else []
+        rigs += [built for built in self._built.values() if isinstance(built, Rig)]
+        for montage in montages:
+            errors = []
+            for rig in rigs:
+                try:
+                    rig.clip_of(montage)
+                except SheliakError as error:
+                    if montage.file is not None:
+                        raise SheliakError(f"{montage.id}: {error}") from None
+                    errors.append(error)
+            # It may be meant for a body that is not in this match.
+            if errors and len(errors) == len(rigs):
+                log.warning("%s: %s", montage.id, errors[0])
+
     def _build(self, asset: Body | Prop) -> Any:
         if asset.id not in self._built:
             self._built[asset.id] = asset.build()
         return self._built[asset.id]
+
+
+def read_body(path: Path | None) -> Rig | None:
+    """The character in a file that a player has brought."""
+    return None if path is None else Body(file=Path(path)).build()
 
 
 def read_picture(path: Path) -> Any:

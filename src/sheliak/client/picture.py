@@ -5,6 +5,7 @@ from pathlib import Path
 from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError, did_you_mean
 
+from .assets import read_body
 from .audio import Audio
 from .menu import Menu
 from .render import open_display
@@ -23,6 +24,7 @@ def photograph(
     seed: int = 0,
     bots: int | None = None,
     view: str | None = None,
+    body: Path | None = None,
     size: tuple[int, int] = (1280, 720),
 ) -> None:
     """Look over the first bot's shoulder, with its HUD, or through one of the map's views."""
@@ -30,12 +32,13 @@ def photograph(
         raise SheliakError(f"{out}: a picture's name must end in .png or .jpg")
     if not out.parent.is_dir():
         raise SheliakError(f"{out}: cannot be written: there is no folder {out.parent}")
+    rig = read_body(body)
     with HandleGroup() as parts:
         display = parts.add(open_display(size, offscreen=True, quality="high"))
         audio = parts.add(Audio(display.base, enabled=False))
         menu = parts.add(Menu(catalog))
         menu.load_more(everything=True)
-        session = parts.add(Session(audio, catalog, experience, seed=seed, bots=bots))
+        session = parts.add(Session(audio, catalog, experience, seed=seed, bots=bots, body=rig))
         match, views = session.match, session.match.experience.map.views
         if view is not None and view not in views:
             hint = did_you_mean(view, views) or f"; it has {', '.join(views) or 'none'}"

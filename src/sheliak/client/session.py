@@ -9,6 +9,7 @@ from sheliak.core import HandleGroup, SheliakError
 from sheliak.gameplay.actions import AllowSplitScreen
 from sheliak.gameplay.hud import Modal, Widget
 from sheliak.match import HudModel, Match, Replica
+from sheliak.motion import Rig
 from sheliak.net import Link
 
 from .assets import Assets
@@ -34,7 +35,8 @@ def not_for_two(experience: str) -> SheliakError:
 class Session:
     """Call `load_more` until it is true, then `show`, then `update` for every drawn frame.
 
-    With no `players`, the viewer looks over the shoulder of the first bot.
+    With no `players`, the viewer looks over the shoulder of the first bot. A `body` is drawn in
+    place of the first viewer's pawn.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class Session:
         bots: int | None = None,
         skill: Sequence[str] | None = None,
         latency: float = 0.0,
+        body: Rig | None = None,
     ) -> None:
         self._audio = audio
         self._human = bool(players)
@@ -69,6 +72,8 @@ class Session:
                 )
             )
             self.assets = Assets(audio)
+            if body is not None:
+                self.assets.own_body = body, lambda actor_id: self.replica.owns(actor_id)
             for number in range(1, max(len(players), 1) + 1):
                 # What is built for the first replica serves the second too.
                 jobs = self.assets.jobs if number == 1 else None

@@ -1,10 +1,10 @@
-"""Bodies: the mannequin's parameters as an asset."""
+"""Bodies: the mannequin's parameters, or a character's file, as an asset."""
 
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from ..content import Definition
+from ..content import Definition, FeatureFile
 from .fields import Colour
 
 if TYPE_CHECKING:
@@ -29,9 +29,28 @@ class Body(Definition):
     light_team: float = Field(default=0.75, ge=0, le=1)
     """How much of the team's colour the lights take."""
 
+    file: FeatureFile | None = None
+    """A skinned humanoid, in place of the mannequin. Of the fields above, only `height` applies."""
+    units: Literal["m", "dm", "cm", "mm", "inch"] | None = None
+    """Given without a `height`, the body keeps the size that it has in the file."""
+    up: Literal["x", "y", "z", "-x", "-y", "-z"] | None = None
+    joints: dict[str, str] = Field(default={}, max_length=21)
+    """The file's names for standard joints that are not recognised."""
+    hide: tuple[str, ...] = Field(default=(), max_length=256)
+    """Meshes to leave out."""
+    carry: tuple[str, ...] = Field(default=(), max_length=256)
+    """Of the meshes in its hands, those to draw while it holds no weapon."""
+    team_tint: float = Field(default=0.35, ge=0, le=1)
+    """How much of the team's colour the file's own colours take."""
+
     def build(self) -> "Rig":
-        """Generate its skeleton, mesh and clips."""
+        """Generate or import its skeleton, mesh and clips."""
         # Imported here, since a match with no window reads bodies but never builds one.
+        if self.file is not None:
+            from .imported import import_body
+
+            return import_body(self, self.file)
+
         from ..motion import Rig
         from . import athlete, brawler
         from .actions import action_clips

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..content import Definition
+from ..content import Definition, FeatureFile
 from ..core import Tag
 
 MAX_SECONDS = 600.0
@@ -18,11 +18,19 @@ class MontageEvent(Definition):
 
 
 class Montage(Definition):
-    """A body's clip, stretched to `seconds`. The match needs only its timing, never the clip."""
+    """A clip, stretched to `seconds`. The match needs only its timing, never the clip."""
 
     asset_type = "montages"
 
-    clip: str = Field(min_length=1, max_length=200)
+    clip: str = Field(default="", max_length=200)
+    """One of the body's clips, or of `file`'s. A file's first is the default."""
+    file: FeatureFile | None = None
+    """A motion file, whose clip is retargeted to whichever body plays it."""
+    start: float = Field(default=0.0, ge=0)
+    end: float | None = Field(default=None, gt=0)
+    """The part of an imported clip to play, in the clip's own seconds."""
+    joints: dict[str, str] = Field(default={}, max_length=21)
+    """The file's names for standard joints that are not recognised."""
     seconds: float = Field(gt=0, le=MAX_SECONDS)
     events: tuple[MontageEvent, ...] = Field(default=(), max_length=MAX_EVENTS)
     slot: Literal["upper", "full"] = "upper"
@@ -31,6 +39,14 @@ class Montage(Definition):
     blend_out: float = Field(default=0.2, ge=0, le=MAX_SECONDS)
     hold: bool = False
     """Keep showing the last pose until another montage replaces it."""
+
+    @model_validator(mode="after")
+    def _names_a_clip(self) -> Self:
+        if not self.clip and self.file is None:
+            raise ValueError("a montage needs a `clip`, a `file` or both")
+        if self.end is not None and self.end <= self.start:
+            raise ValueError(f"its `end`, {self.end:g} s, must come after its `start`")
+        return self
 
     @model_validator(mode="after")
     def _events_fit(self) -> Self:

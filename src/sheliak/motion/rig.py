@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core import Triple
+from ..core import SheliakError, Triple, did_you_mean
 from ..geometry.transforms import IDENTITY, Floats
 from .clip import Clip
+from .montage import Montage
 from .scalar import Quat
 from .skeleton import Skeleton
+
+if TYPE_CHECKING:
+    from .retargeting.borrowing import BorrowedClips
 
 Singles = NDArray[np.float32]
 Hold = Literal["unarmed", "rifle", "pistol"]
@@ -46,6 +51,23 @@ class SkinnedMesh(ColouredMesh):
         return np.asarray(points, np.float64)
 
 
+class Surface(NamedTuple):
+    """A run of a mesh's triangles that are drawn alike."""
+
+    triangles: slice
+    picture: bytes | None
+    """A PNG or JPEG file's bytes. It multiplies the vertices' colours."""
+    held: bool = False
+    """Whether it is something in the hands, which makes way for a weapon."""
+
+
+@dataclass(frozen=True, eq=False)
+class TexturedMesh(SkinnedMesh):
+    uvs: Singles
+    """N × 2, from a picture's top left corner."""
+    surfaces: tuple[Surface, ...]
+
+
 class Socket(NamedTuple):
     """A frame that rides a joint."""
 
@@ -66,6 +88,25 @@ class Rig:
     sockets: Mapping[str, Socket]
     girth: float = 1.0
     """Scales the thickness of its ragdoll, so that a broad body rests on the ground."""
+    imported: "BorrowedClips | None" = None
+    """The clips of the file that it came from, if it did."""
+
+    def clip_of(self, montage: Montage) -> Clip:
+        """What a montage shows on this body: a clip of its own, or one retargeted from a file."""
+        own = self.imported.own_file if self.imported else None
+        if montage.file is not None or (own is not None and montage.clip in own.clips):
+            return self._borrowed.clip_of(montage)
+        if montage.clip not in self.clips:
+            hint = did_you_mean(montage.clip, (*self.clips, *(own.clips if own else ())))
+            body = "the body" if own is None else f"the body {own.path}"
+            raise SheliakError(f"{body} has no clip {montage.clip!r}{hint}")
+        return self.clips[montage.clip]
+
+    @cached_property
+    def _borrowed(self) -> "BorrowedClips":
+        from .retargeting.borrowing import BorrowedClips
+
+        return self.imported or BorrowedClips(self.skeleton)
 
 
 @dataclass(frozen=True, eq=False)

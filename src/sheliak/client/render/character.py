@@ -1,6 +1,7 @@
 """A skinned body on the stage, and what it holds."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,11 @@ from panda3d import core as p3d
 
 from sheliak.core import SheliakError, Triple, Vec3
 from sheliak.motion import ColouredMesh, PropModel, Rig, SkinnedMesh
+from sheliak.motion.rig import TexturedMesh
 
 from .art.patches import Array
 from .coarsen import coarsened
+from .pictures import Pictures
 from .quality import Quality
 from .resources import MAX_JOINTS, geometry, program, shared_array
 from .shadows import MOVING, SKINNED, STILL, VIEW
@@ -27,6 +30,8 @@ _COLUMNS = (
     ("joints", 4),
     ("weights", 4),
 )
+_TEXTURED = (*_COLUMNS, ("uv", 2))
+_PAINT, _TEAM, _FIRST_JOINT = slice(6, 9), 9, 12
 _HAND = MAX_JOINTS
 """A prop is skinned to one extra joint."""
 _FEW_TRIANGLES = 600
@@ -40,12 +45,25 @@ class Wardrobe:
 
     def __init__(self, quality: Quality) -> None:
         self.whole = program(quality, "character", "character")
-        self.dissolving = program(quality, "character", "character", "DISSOLVING")
+        self._quality = quality
+        self._programs: dict[bool, tuple[Any, Any]] = {}
+        self._pictures = Pictures(quality)
         self._detail_metres = quality.detail_metres
         # Each entry keeps its mesh alive, so that its id is not used again.
         self._nodes: dict[int, tuple[ColouredMesh, Any]] = {}
 
+    def programs(self, mesh: ColouredMesh) -> tuple[Any, Any]:
+        """For a character that is whole, and for one that is dissolving."""
+        if (textured := isinstance(mesh, TexturedMesh)) not in self._programs:
+            kind = ("TEXTURED",) if textured else ()
+            make = partial(program, self._quality, "character", "character", *kind)
+            self._programs[textured] = make(), make("DISSOLVING")
+        return self._programs[textured]
+
     def dress(self, parent: Any, mesh: ColouredMesh) -> Any:
+        if isinstance(mesh, TexturedMesh):
+            # For whatever else hangs from the parent, such as a weapon.
+            parent.set_shader_input("picture", self._pictures.texture(None))
         if id(mesh) not in self._nodes:
             self._nodes[id(mesh)] = mesh, self._model(mesh)
         return self._nodes[id(mesh)][1].copy_to(parent)
@@ -61,8 +79,31 @@ class Wardrobe:
             binding = np.tile([_HAND, 0, 0, 0, 1, 0, 0, 0], (len(mesh.positions), 1))
         paint = (mesh.colours, mesh.team, mesh.glow, mesh.gloss)
         vertices = np.column_stack([mesh.positions, mesh.normals, *paint, binding])
-        whole = geometry("body", _COLUMNS, vertices, mesh.triangles)
-        if self._detail_metres is None or len(mesh.triangles) < _FEW_TRIANGLES:
+        if not isinstance(mesh, TexturedMesh):
+            return self._levels(
+                geometry("body", _COLUMNS, vertices, mesh.triangles), vertices, mesh.triangles
+            )
+        return self._textured(mesh, vertices)
+
+    def _textured(self, mesh: TexturedMesh, vertices: Array) -> Any:
+        model, worn, rough = p3d.NodePath("body"), p3d.NodePath("worn"), vertices.copy()
+        kept = np.ones(len(mesh.triangles), bool)
+        for span, picture, held in mesh.surfaces:
+            used, triangles = np.unique(mesh.triangles[span], return_inverse=True)
+            rows = np.column_stack((vertices[used], mesh.uvs[used]))
+            node = geometry("held" if held else "part", _TEXTURED, rows, triangles.reshape(-1, 3))
+            part = (model if held else worn).attach_new_node(node)
+            part.set_shader_input("picture", self._pictures.texture(picture))
+            # From afar, the picture is painted on the vertices.
+            rough[used, _PAINT] *= self._pictures.colours(picture, mesh.uvs[used])
+            kept[span] = not held
+        self._levels(worn.node(), rough, mesh.triangles[kept]).reparent_to(model)
+        # Capes and hair are often one sheet.
+        model.set_two_sided(True)
+        return model
+
+    def _levels(self, whole: Any, vertices: Array, triangles: Array) -> Any:
+        if self._detail_metres is None or len(triangles) < _FEW_TRIANGLES:
             return p3d.NodePath(whole)
         # A software renderer skins every vertex on the main thread.
         model = p3d.NodePath("body")
@@ -70,10 +111,10 @@ class Wardrobe:
         levels.add_switch(self._detail_metres, 0)
         levels.add_switch(1e6, self._detail_metres)
         levels.add_child(whole)
-        far = coarsened(vertices, mesh.triangles, np.column_stack(paint[:2]).round(1), 0.045)
+        far = coarsened(vertices, triangles, vertices[:, _PAINT.start : _TEAM + 1].round(1), 0.045)
         levels.add_child(geometry("far", _COLUMNS, *far))
         model.attach_new_node(levels).hide(MOVING)
-        outline = coarsened(vertices, mesh.triangles, binding[:, 0], 0.07)
+        outline = coarsened(vertices, triangles, vertices[:, _FIRST_JOINT], 0.07)
         model.attach_new_node(geometry("shadow", _COLUMNS, *outline)).hide(VIEW)
         return model
 
@@ -97,7 +138,8 @@ class Character:
         self._wardrobe, self._now, self._on_close = wardrobe, now, on_close
         self._node = root.attach_new_node("character")
         wardrobe.dress(self._node, rig.mesh)
-        self._node.set_shader(wardrobe.whole)
+        self._whole, self._dissolving = wardrobe.programs(rig.mesh)
+        self._node.set_shader(self._whole)
         self._node.set_tag(*SKINNED)
         self._node.hide(STILL)
         skin, matrices = shared_array(p3d.PTA_LMatrix4f, MAX_JOINTS + 1)
@@ -152,6 +194,8 @@ class Character:
         if self._prop is not None:
             self._prop.remove_node()
         self._held, self._prop, self._muzzle[:3] = prop, None, 0
+        for carried in self._node.find_all_matches("**/held"):
+            (carried.show if prop is None else carried.hide)()
         if prop is not None:
             mesh, sockets = (prop.mesh, prop.sockets) if isinstance(prop, PropModel) else (prop, {})
             self._prop = self._wardrobe.dress(self._node, mesh)
@@ -184,7 +228,7 @@ class Character:
         amount = min(max(amount, 0.0), 1.0)
         if amount != self._dissolved:
             self._looks[1, 1] = self._dissolved = amount
-            self._node.set_shader(self._wardrobe.dissolving if amount else self._wardrobe.whole)
+            self._node.set_shader(self._dissolving if amount else self._whole)
             self._show()
 
     def _show(self) -> None:

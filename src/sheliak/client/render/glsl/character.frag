@@ -11,6 +11,12 @@ in vec3 v_ambient;
 in vec3 v_still;
 in vec3 v_moving;
 
+#ifdef TEXTURED
+uniform sampler2D picture;
+in vec2 v_uv;
+in float v_team;
+#endif
+
 out vec4 pixel;
 
 void main() {
@@ -19,6 +25,16 @@ void main() {
     to_eye /= metres;
     vec3 normal = normalize(v_normal);
     vec3 team = looks[0].rgb * looks[0].rgb;
+    vec3 albedo = v_albedo;
+    float team_rim = 0.0;
+#ifdef TEXTURED
+    // An imported body has no team panels, so the team's colour washes over it and lights its edge.
+    normal = gl_FrontFacing ? normal : -normal;
+    vec3 painted = texture(picture, v_uv).rgb;
+    albedo *= painted * painted;
+    albedo = mix(albedo, team * (0.1 + 1.2 * dot(albedo, vec3(0.3, 0.55, 0.15))), v_team);
+    team_rim = v_team;
+#endif
 
     float sun = max(dot(normal, sun_direction), 0.0);
     sun *= mix(1.0, soft_shadow(still_shadows, v_still), covered(v_still));
@@ -27,14 +43,14 @@ void main() {
 #endif
     float facing = clamp(dot(normal, to_eye), 0.0, 1.0);
     vec3 light = v_ambient * (0.7 + 0.5 * facing) + sun_light * sun * 0.85;
-    light = v_albedo * (light + flash_light(v_position, normal) * 0.6 + v_finish.x * 2.6);
+    light = albedo * (light + flash_light(v_position, normal) * 0.6 + v_finish.x * 2.6);
     light += sun_light * (sun * highlight(normal, to_eye, v_finish.y));
     float rim = (1.0 - facing) * (1.0 - facing);
     vec3 mirrored = clear_sky(reflect(-to_eye, normal));
     light += mirrored * v_ambient * (v_finish.y * (0.04 + 0.3 * rim));
     // The team's rim grows with distance, where a body is only a few pixels wide.
     float far = smoothstep(5.0, 28.0, metres);
-    light += team * mix(rim * rim * 0.7, rim * 1.1 + 0.12, far);
+    light += team * (mix(rim * rim * 0.7, rim * 1.1 + 0.12, far) + rim * team_rim);
     light += vec3(2.0, 1.6, 1.4) * (0.16 + rim) * clamp(1.0 - (eye.w - looks[1].x) / 0.14, 0.0, 1.0);
 
 #ifdef DISSOLVING

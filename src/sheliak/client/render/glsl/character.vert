@@ -14,6 +14,12 @@ in vec3 p3d_Normal;
 in vec3 paint;
 in vec3 finish;  // Team mask, glow, gloss.
 
+#ifdef TEXTURED
+in vec2 uv;
+out vec2 v_uv;
+out float v_team;
+#endif
+
 out vec3 v_position;
 out vec3 v_rest;
 out vec3 v_normal;
@@ -30,7 +36,13 @@ void main() {
     v_position = (p3d_ModelMatrix * local).xyz;
     v_rest = p3d_Vertex.xyz;
     v_normal = mat3(p3d_ModelMatrix) * (mat3(posed) * p3d_Normal);
+#ifdef TEXTURED
+    vec3 colour = paint;
+    v_uv = uv;
+    v_team = finish.x;
+#else
     vec3 colour = mix(paint, paint * looks[0].rgb, finish.x);
+#endif
     v_albedo = colour * colour;
     v_finish = finish.yz;
     vec3 probe = textureLod(probes, (v_position + vec3(0, 0, 0.6) - probe_low) / probe_size, 0.0).rgb;
