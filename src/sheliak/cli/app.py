@@ -201,6 +201,9 @@ def shot(
         str | None,
         typer.Option(metavar="NAME", help="One of the map's views, in place of a bot's."),
     ] = None,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Draw the interaction search's islands and costs.")
+    ] = False,
     body: options.Body = None,
     content: options.Content = None,
     sets: options.Overrides = None,
@@ -210,7 +213,17 @@ def shot(
     from sheliak.client import photograph
 
     catalog = _open(context, content, sets, log)
-    photograph(catalog, experience, out, after=after, seed=seed, bots=bots, view=view, body=body)
+    photograph(
+        catalog,
+        experience,
+        out,
+        after=after,
+        seed=seed,
+        bots=bots,
+        view=view,
+        body=body,
+        debug=debug,
+    )
 
 
 def main() -> None:

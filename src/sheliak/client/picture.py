@@ -25,6 +25,7 @@ def photograph(
     bots: int | None = None,
     view: str | None = None,
     body: Path | None = None,
+    debug: bool = False,
     size: tuple[int, int] = (1280, 720),
 ) -> None:
     """Look over the first bot's shoulder, with its HUD, or through one of the map's views."""
@@ -46,6 +47,8 @@ def photograph(
         session.replica.game.loader.finish()
         match.run(max(0.0, after - _RUN_UP))
         session.show(display, menu.values, lambda *_: None, menu.picture, view)
+        if debug:
+            session.toggle_debug()
         clock = match.scene.clock
         while clock.tick < max(2, clock.tick_at(after)):
             session.update(clock.dt / 2)

@@ -14,6 +14,8 @@ from sheliak.net import Link
 
 from .assets import Assets
 from .audio import Audio
+from .debug_feed import ASK, STOP, DebugFeed
+from .debug_view import DebugView
 from .render import Display
 from .seat import Seat
 from .settings import Settings
@@ -59,6 +61,7 @@ class Session:
         self._owed = 0.0
         self._shared_view = False
         self.seats: list[Seat] = []
+        self.debug_view: DebugView | None = None
         with HandleGroup() as parts:
             self.match = parts.add(
                 Match(
@@ -162,6 +165,24 @@ class Session:
             self._parts.add(seat.replica.presentation.widgets.changed.connect(place))
             place(None)
         self._parts.on_close(self._audio.clear)
+        self._display, self._debug_parts = display, self._parts.add(HandleGroup())
+        self._debug_feed = self._parts.add(DebugFeed(self.match.scene))
+        self.on_input("UI.Debug", self.toggle_debug)
+
+    def toggle_debug(self) -> None:
+        """Show or hide the interaction search, in player one's view."""
+        seat, shown = self.seats[0], self.debug_view
+        if shown is None:
+            region = _HALVES[0] if seat.halved else _WHOLE
+            view = DebugView(self._display, seat.world.stage, seat.replica, region)
+            self.debug_view = self._debug_parts.add(view)
+        else:
+            self._debug_parts.close()
+            self.debug_view = None
+        if self._human:
+            seat.request(ASK if shown is None else STOP)
+        else:
+            self._debug_feed.watch(None, shown is None)
 
     def on_input(self, tag: str, call: Callable[[], object]) -> None:
         for seat in self.seats:
@@ -194,6 +215,9 @@ class Session:
             seat.hud.blend = self._owed / tick_length
             if seat.number == 1 or not self._shared_view:
                 seat.draw(0.0 if paused else dt)
+        if self.debug_view is not None and (view := self.world.view) is not None:
+            blend = self.seats[0].hud.blend
+            self.debug_view.update(dt, blend, view.position, labelled=not self.screen.modal)
         for screen in self._screens:
             screen.covered = screen is not self.screen and self.screen.modal
             screen.update(dt)

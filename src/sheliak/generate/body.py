@@ -40,8 +40,11 @@ class Body(Definition):
     """Meshes to leave out."""
     carry: tuple[str, ...] = Field(default=(), max_length=256)
     """Of the meshes in its hands, those to draw while it holds no weapon."""
-    team_tint: float = Field(default=0.35, ge=0, le=1)
-    """How much of the team's colour the file's own colours take."""
+    team_tint: float | None = Field(default=None, ge=0, le=1)
+    """How much of the team's colour the file's own colours take.
+
+    By default a little, but with no texture its largest plain part takes all of it.
+    """
 
     def build(self) -> "Rig":
         """Generate or import its skeleton, mesh and clips."""

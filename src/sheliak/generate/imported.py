@@ -2,7 +2,7 @@
 
 The standard skeleton is given the file's proportions, and the file's meshes are bound to it. So
 whatever works on the mannequin works on this body. Joints that the standard skeleton lacks, such
-as fingers, keep their rest pose.
+as fingers, are fixed in one pose.
 """
 
 from collections.abc import Sequence
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core import SheliakError, did_you_mean
-from ..geometry.transforms import Floats, normalised
+from ..geometry.transforms import Floats, from_axis_angle, normalised, to_matrices
 from ..motion.importing import ImportedMesh, MotionFile, read_motion
 from ..motion.retargeting.borrowing import BorrowedClips
 from ..motion.retargeting.mapping import JOINTS
 from ..motion.retargeting.stance import Stance
 from ..motion.rig import Rig, Surface, TexturedMesh
 from .repertoire import standard_clips, standard_sockets
+from .tailoring import tailored
 
 if TYPE_CHECKING:
     from .body import Body
@@ -26,7 +27,11 @@ if TYPE_CHECKING:
 MAX_VERTICES = 300_000
 _HEIGHTS = (0.3, 5.0)
 _HANDS = [JOINTS.index("hand_left"), JOINTS.index("hand_right")]
+_HEAD = JOINTS.index("head")
 _GLOSS = 0.3
+_TINT, _FAINT_TINT = 0.3, 0.1
+_FINGERS = ("index", "mid", "ring", "pinky", "little", "finger")
+_CURL = 42.0
 
 
 def import_body(body: "Body", path: Path) -> Rig:
@@ -55,16 +60,41 @@ def import_body(body: "Body", path: Path) -> Rig:
     inverse_binds = np.asarray(np.linalg.inv(binds), np.float64)
 
     skeleton = stance.fitted(scale)
-    world = file.rest_world @ placing
-    bare = _joined(worn, (), world, owners, body.team_tint)
-    return Rig(
+    world = _with_fingers_curled(file, stance, owners) @ placing
+    # A cape or a pack must not hold a fallen body off the ground, but a helmet does.
+    solid = [mesh for mesh in worn if not mesh.rigid or owners[mesh.joints[0, 0]] == _HEAD]
+    if all(mesh.rigid for mesh in worn):
+        solid = worn
+    bare = _joined(solid, (), world, owners, body.team_tint)
+    rig = Rig(
         skeleton=skeleton,
         inverse_binds=inverse_binds,
-        mesh=_joined(worn, carried, world, owners, body.team_tint) if carried else bare,
+        mesh=_joined(worn, carried, world, owners, body.team_tint),
         clips=standard_clips(skeleton, bare, inverse_binds),
         sockets=standard_sockets(skeleton),
         imported=BorrowedClips(skeleton, (file, stance)),
     )
+    return tailored(rig, bare)
+
+
+def _with_fingers_curled(file: MotionFile, stance: Stance, owners: list[int]) -> Floats:
+    """The rest pose with loose fists, which suit both running and a weapon's grip."""
+    moves = np.tile(np.eye(4), (len(file.joints), 1, 1))
+    for joint, (name, parent) in enumerate(zip(file.joints, file.parents, strict=True)):
+        if owners[joint] not in _HANDS or joint in stance.carriers:
+            continue
+        moves[joint], name = moves[parent], name.lower()
+        # MakeHuman's first finger is the thumb.
+        thumb = "thumb" in name or name.startswith("finger1-")
+        if any(word in name for word in _FINGERS) and not (thumb or "metacarpal" in name):
+            across = (stance.frames[owners[joint]] @ stance.facing)[1, :3]
+            turn = to_matrices(
+                from_axis_angle(across, -_CURL if owners[joint] == _HANDS[0] else _CURL)
+            )
+            knuckle = file.rest_world[joint, 3, :3]
+            turn[3, :3] = knuckle - knuckle @ turn[:3, :3]
+            moves[joint] = turn @ moves[parent]
+    return np.asarray(file.rest_world @ moves)
 
 
 def _owners(file: MotionFile, stance: Stance) -> list[int]:
@@ -121,7 +151,7 @@ def _joined(
     carried: Sequence[ImportedMesh],
     world: Floats,
     owners: list[int],
-    tint: float,
+    tint: float | None,
 ) -> TexturedMesh:
     meshes = [*worn, *carried]
     starts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
@@ -142,12 +172,18 @@ def _joined(
         np.take(owners, np.concatenate([mesh.joints for mesh in meshes])),
         stacked([mesh.weights for mesh in meshes]),
     )
+    tints = [_TINT if tint is None else tint] * len(meshes)
+    if tint is None and not any(surface.picture for surface in surfaces):
+        areas = [_area(points[triangles]) for points, _, triangles in shapes[: len(worn)]]
+        if (largest := worn[int(np.argmax(areas))]).colours is None:
+            same = [mesh.base_colour == largest.base_colour for mesh in meshes]
+            tints = [1.0 if dyed else _FAINT_TINT for dyed in same]
     ones = np.ones(starts[-1], np.float32)
     return TexturedMesh(
         positions=stacked([shape[0] for shape in shapes]),
         normals=stacked([shape[1] for shape in shapes]),
         colours=stacked([_colours(mesh) for mesh in meshes]),
-        team=ones * np.float32(tint),
+        team=np.repeat(np.array(tints, np.float32), np.diff(starts)),
         glow=ones * 0,
         gloss=ones * np.float32(_GLOSS),
         triangles=np.concatenate(
@@ -167,6 +203,11 @@ def _rest_shape(mesh: ImportedMesh, world: Floats) -> tuple[Floats, Floats, np.n
     normals = normalised(np.einsum("ni,nij->nj", mesh.normals, turns))
     mirrored = np.linalg.det(turns[0]) < 0
     return mesh.posed(world), normals, mesh.triangles[:, ::-1] if mirrored else mesh.triangles
+
+
+def _area(corners: Floats) -> float:
+    doubled = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return float(np.linalg.norm(doubled, axis=1).sum() / 2)
 
 
 def _folded(joints: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -48,6 +48,8 @@ STYLES = {"rifle": _RIFLE, "pistol": _PISTOL, "unarmed": _RIFLE}
 
 _ELBOWS = ((-0.55, -0.1, -0.85), (0.42, -0.25, -0.85))
 _STRETCH = 0.97
+# The styles are for an arm of this length, from shoulder to wrist.
+_STANDARD_ARM = 0.57
 _SHOULDERS_FORWARD = (turn(-14.0, 0.0), turn(4.0, 0.0))
 # The left hand comes at the weapon from the side.
 _LEFT_HAND_TURN = turn(-28.0, 0.0)
@@ -64,6 +66,9 @@ class Holding:
         self._recoil = Spring(32.0)
         self._style = _RIFLE
         self._left_hand, self._magazine = _RIFLE.left_hand, _RIFLE.magazine
+        self._scale = (body.arms[1].upper + body.arms[1].lower) / _STANDARD_ARM
+        # A body too broad for its hands to meet holds the weapon out in its right one.
+        self._side_hold = sockets["side_hold"].offset if "side_hold" in sockets else None
         self._wrists: list[tuple[Triple, Quat]] = []
         for name in ("left_grip", "weapon"):
             _, (x, y, z), rotation = sockets[name]
@@ -89,13 +94,15 @@ class Holding:
             self._left_hand = lerp(self._left_hand, left_hand or style.left_hand, ease)
             self._magazine = lerp(self._magazine, magazine or style.magazine, ease)
         self._style = _between(self._pistol.value)
-        self.chest_yaw = self._style.chest_yaw * self.armed
+        self.chest_yaw = 0.0 if self._side_hold else self._style.chest_yaw * self.armed
 
     def pose_arms(self, figure: Figure, pitch: float, controls: Controls) -> None:
         body, style = self._body, self._style
         weights = (self.armed * controls.left_grip, self.armed * controls.right_grip)
         # Blending curves that are all 1 can give a hair less.
         weights = (min(weights[0] + 1e-9, 1.0), min(weights[1] + 1e-9, 1.0))
+        if self._side_hold:
+            weights = (0.0, weights[1])
         for side, clavicle in enumerate(body.clavicles):
             if self.armed:
                 local, forward = figure.local[clavicle], _SHOULDERS_FORWARD[side]
@@ -111,7 +118,9 @@ class Holding:
         # Aiming steeply, the weapon moves out and away so that it clears the chest.
         steep = pitch * pitch / 8100.0
         x, y = x + 0.03 * steep, y + style.clearance * steep
-        scale = body.scale
+        scale = self._scale
+        if self._side_hold:
+            x, y, z = (part / scale for part in self._side_hold)
         offset = (
             (x + controls.weapon_x) * scale,
             (y + controls.weapon_y - style.kick_back * self.recoil) * scale,
@@ -119,7 +128,8 @@ class Holding:
         )
         left_arm, right_arm = body.arms
         left_shoulder = figure.locate(left_arm.root)
-        origin = place(lerp(left_shoulder, figure.locate(right_arm.root), 0.5), aim, offset)
+        base = lerp(left_shoulder, figure.locate(right_arm.root), 1.0 if self._side_hold else 0.5)
+        origin = place(base, aim, offset)
         raised = controls.weapon_pitch + style.kick_pitch * self.recoil
         weapon = multiply(aim, turn(controls.weapon_yaw, raised, controls.weapon_roll))
 

@@ -1,5 +1,6 @@
 """Describes a posed humanoid as rigid bodies, and poses it from them again."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -58,11 +59,20 @@ def _plans() -> list[_Plan]:
     return plans
 
 
+BONE_NAMES = tuple(plan.name for plan in _plans())
+
+
 class RagdollBinding:
     """Each joint rides the nearest bone above it, as it lay when the bones were made."""
 
     def __init__(
-        self, skeleton: Skeleton, joints: Floats, world: Floats, scale: float, girth: float = 1.0
+        self,
+        skeleton: Skeleton,
+        joints: Floats,
+        world: Floats,
+        scale: float,
+        girth: float = 1.0,
+        capsules: Mapping[str, tuple[float, float]] | None = None,
     ) -> None:
         plans = _plans()
         names = [plan.name for plan in plans]
@@ -77,13 +87,15 @@ class RagdollBinding:
             if plan.parent:
                 neutral = along[index] @ middles[index] @ along[parent].T
                 neutral[3] = frames[index, 3] @ inverses[parent]
+            usual = (plan.length * scale, plan.radius * scale * girth)
+            length, radius = (capsules or {}).get(plan.name, usual)
             bone = RagdollBone(
                 name=plan.name,
                 parent=parent,
                 transform=frames[index] @ world,
-                length=plan.length * scale,
-                radius=plan.radius * scale * girth,
-                mass=plan.mass * scale**3,
+                length=length,
+                radius=radius,
+                mass=plan.mass * (1.0 if capsules else scale**3),
                 joint="hinge" if plan.swing[0] and not plan.swing[2] else "ball",
                 neutral=neutral,
                 limits=tuple((-float(swing), float(swing)) for swing in plan.swing),

@@ -1,7 +1,7 @@
 """What there is to draw of a character and of what it holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -88,6 +88,8 @@ class Rig:
     sockets: Mapping[str, Socket]
     girth: float = 1.0
     """Scales the thickness of its ragdoll, so that a broad body rests on the ground."""
+    capsules: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """The length and radius of any of its ragdoll's bones that are not a mannequin's."""
     imported: "BorrowedClips | None" = None
     """The clips of the file that it came from, if it did."""
 

@@ -18,6 +18,7 @@ from .quality import quality_for
 from .resources import shared_array
 from .scenery import Scenery
 from .shadows import VIEW, Shadows
+from .sketch import Sketch
 from .viewport import Region, Viewport
 
 _NEAR, _FAR = 0.12, 3000.0
@@ -108,6 +109,9 @@ class Stage:
 
     def add_ornament(self, mesh: ColouredMesh) -> Ornament:
         return Ornament(self._root, mesh, self._wardrobe)
+
+    def add_sketch(self) -> Sketch:
+        return Sketch(self._root, self._quality)
 
     def play(
         self,

@@ -20,10 +20,8 @@ _LEG = (
     ("thigh", ("thigh", "upperleg", "upleg", "legupper", "femur", "hip")),
 )
 _TOES = ("toebase", "toe", "toes", "ball")
-_HELPERS = frozenset(
-    ["ik", "fk", "mch", "org", "ctrl", "control", "pole", "target", "twist", "roll", "tweak", "end", "nub", "top", "slot", "socket"]
-)
-_FILLERS = frozenset(["def", "b", "bn", "jnt", "bone", "bend", "bind", "j", "bip", "cc", "base", "mixamorig", "c"])
+_HELPERS = re.compile("ik|fk|mch|org|ctrl|control|pole|target|twist|roll|tweak|end|nub|top|slot")
+_FILLERS = re.compile("def|b|bn|jnt|bone|bend|bind|j|bip|cc|base|mixamorig|c")
 _SIDES = {"l": SIDES[0], "left": SIDES[0], "r": SIDES[1], "right": SIDES[1]}
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _KNOWN = frozenset(
@@ -81,10 +79,10 @@ def _shared_words(names: Sequence[str]) -> int:
 def _meaning(name: str, shared: int) -> tuple[str, str]:
     """A name's side and its one word; two empty strings for a helper or an unknown joint."""
     words = _words(name)
-    if _HELPERS.intersection(words):
+    if any(map(_HELPERS.fullmatch, words)):
         return "", ""
     for skipped in (shared, 0):
-        kept = [word for word in words[skipped:] if word not in _FILLERS]
+        kept = [word for word in words[skipped:] if not _FILLERS.fullmatch(word)]
         sides = [_SIDES[word] for word in kept if word in _SIDES]
         text = "".join(word for word in kept if word not in _SIDES).removeprefix("mixamorig")
         if text in _KNOWN:

@@ -33,7 +33,7 @@ void main() {
     vec3 painted = texture(picture, v_uv).rgb;
     albedo *= painted * painted;
     albedo = mix(albedo, team * (0.1 + 1.2 * dot(albedo, vec3(0.3, 0.55, 0.15))), v_team);
-    team_rim = v_team;
+    team_rim = min(v_team, 0.4);
 #endif
 
     float sun = max(dot(normal, sun_direction), 0.0);
