@@ -21,6 +21,7 @@ from .health import Health
 from .hero import Hero, UseCamera
 from .hud import schema as hud
 from .input import schema as inputs
+from .interactions import schema as interactions
 from .items import schema as items
 from .maps import schema as maps
 from .match_state import MatchState
@@ -44,6 +45,7 @@ _PARTS = (
     combat,
     hud,
     inputs,
+    interactions,
     items,
     maps,
     visuals,

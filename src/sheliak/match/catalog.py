@@ -7,10 +7,11 @@ from pathlib import Path
 from sheliak.content import Catalog, search_places
 from sheliak.gameplay import schema as gameplay
 from sheliak.generate import schema as generate
+from sheliak.generate.interactions import schema as interactions
 from sheliak.generate.sounds import schema as sounds
 
 SHIPPED = Path(__file__).resolve().parents[1] / "games"
-CLASSES = (*gameplay.CLASSES, *generate.CLASSES, *sounds.CLASSES)
+CLASSES = (*gameplay.CLASSES, *generate.CLASSES, *interactions.CLASSES, *sounds.CLASSES)
 
 Folder = str | PathLike[str]
 
