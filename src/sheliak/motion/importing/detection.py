@@ -35,10 +35,17 @@ def find_units(source: Source) -> Finding[float]:
         return Finding(1.0, "a guess: the bones have no length")
     name = min(UNITS, key=lambda name: abs(np.log(size * UNITS[name] / FINGERTIP_TO_TOE)))
     reason = f"the longest path along the bones is {size:.4g} units: {size * UNITS[name]:.2f} m"
-    doubt = "a guess, as this is not a whole body: " * (
-        len(source.names) < _FEWEST_JOINTS_OF_A_BODY
-    )
-    return Finding(UNITS[name], f"{doubt}{reason} if they are {name}")
+    if len(source.names) < _FEWEST_JOINTS_OF_A_BODY:
+        reason = f"a guess, as this is not a whole body: {reason}"
+    return Finding(UNITS[name], f"{reason} if they are {name}")
+
+
+def odd_size(source: Source, metres: float) -> str | None:
+    """A doubt about the units, where they make a whole body gigantic or tiny."""
+    size = _longest_path(source) * metres
+    if len(source.names) < _FEWEST_JOINTS_OF_A_BODY or not size or 0.1 < size < 30:
+        return None
+    return f"the longest path along the bones is {size:.3g} m; if that is wrong, give its units"
 
 
 def find_up(source: Source) -> Finding[str]:

@@ -11,7 +11,8 @@ from ...geometry.transforms import Floats
 from .bvh import read_bvh
 from .clips import MotionClip, pose_of
 from .conversion import Conversion, metres_per_unit, up_axis
-from .detection import Detected, Finding, find_t_pose, find_units, find_up
+from .detection import Detected, Finding, find_t_pose, find_units, find_up, odd_size
+from .fbx import read_fbx
 from .file import MotionFile
 from .gltf import read_gltf
 from .hierarchy import skeleton_of, unique
@@ -23,6 +24,7 @@ _READERS: dict[str, Callable[[Path], Source]] = {
     ".bvh": read_bvh,
     ".gltf": read_gltf,
     ".glb": read_gltf,
+    ".fbx": read_fbx,
 }
 
 SUFFIXES = tuple(_READERS)
@@ -69,6 +71,9 @@ def _converted(path: Path, source: Source, detected: Detected) -> MotionFile:
     if detected.t_pose.value and takes:
         t_pose = MotionClip(path, takes[0], skeleton, conversion).world(0)[0]
     dropped = int(t_pose is not None)
+    warnings = list(dict.fromkeys(source.warnings))
+    if doubt := odd_size(source, detected.units.value):
+        warnings.append(f"{path}: {doubt}")
     return MotionFile(
         path=path,
         format=source.format,
@@ -84,7 +89,7 @@ def _converted(path: Path, source: Source, detected: Detected) -> MotionFile:
         t_pose=None if t_pose is None else pose_of(skeleton, t_pose),
         t_pose_world=t_pose,
         detected=detected,
-        warnings=tuple(dict.fromkeys(source.warnings)),
+        warnings=tuple(warnings),
     )
 
 
