@@ -1,14 +1,15 @@
 """Mixes a rig's clips: the matched pose with those of the air, and montages in layers over it."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core import SheliakError, Triple, did_you_mean
+from ..core import SheliakError, Triple
 from ..geometry.transforms import Floats, normalised
+from .clip import Clip
 from .montage import Montage
 from .rig import Rig
 from .scalar import Quat, smoothstep
@@ -54,6 +55,7 @@ class Mix(NamedTuple):
 @dataclass(slots=True)
 class _Layer:
     montage: Montage
+    clip: Clip
     time: float
     fade: float
     live: bool = True
@@ -67,24 +69,15 @@ class Mixer:
         self._joints = len(rig.skeleton)
         if missing := [name for name in LOCOMOTION if name not in rig.clips]:
             raise SheliakError(f"this rig cannot be animated without the clip {missing[0]!r}")
-        self._starts: dict[str, int] = {}
-        tables: list[Floats] = []
-        for name in rig.clips:
-            self._starts[name] = sum(len(table) for table in tables)
-            tables.append(self._table(name))
-        self._rows = np.concatenate(tables)
-        # With w above 0 on both sides a blend passes by the rest pose, so it never changes its way
-        # round in the middle. Only a clip that turns a joint past 180° has any w below 0.
-        self._spinning = {
-            name
-            for name, table in zip(rig.clips, tables, strict=True)
-            if table[:, : 4 * self._joints : 4].min() < 0.0
-        }
+        self._starts: dict[Clip, int] = {}
+        self._spinning: set[Clip] = set()
+        self._rows = np.empty((0, 4 * self._joints + 3 + len(Controls._fields)))
+        self._take_in(rig.clips)
         upper = np.repeat(rig.skeleton.mask("spine"), 4)
         self._upper = np.concatenate((upper, np.zeros(3), np.ones(len(Controls._fields))))
         self._layers: list[_Layer] = []
         self._ground = np.concatenate((np.zeros(4 * self._joints + 3), Controls()))
-        self._unknown: set[str] = set()
+        self._unknown: set[object] = set()
 
     @property
     def idle(self) -> bool:
@@ -101,9 +94,9 @@ class Mixer:
         for montage, time in montages:
             same = (x for x in was_live if x.montage is montage and time > x.time - _REWIND)
             if (found := next(same, None)) is None:
-                if not self._knows(montage):
+                if (clip := self._clip_of(montage)) is None:
                     continue
-                self._layers.append(found := _Layer(montage, time, 0.0))
+                self._layers.append(found := _Layer(montage, clip, time, 0.0))
             found.live, found.time = True, time
             found.fade = min(1.0, found.fade + dt / max(montage.blend_in, _SHORTEST_BLEND))
             if not montage.hold and montage.blend_out:
@@ -120,15 +113,16 @@ class Mixer:
         taken = sum(part[2] for part in parts)
         if not (taken or self._layers):
             return Mix(local.tolist(), root, Controls(), 1.0, 1.0)
-        split = 4 * self._joints
+        split, clips = 4 * self._joints, self._rig.clips
         self._ground[:split] = (local * np.copysign(1.0, local[:, :1])).ravel()
         self._ground[split : split + 3] = root
-        row = self._ground * (1.0 - taken) + self._sum(parts)
+        row = self._ground * (1.0 - taken)
+        row += self._sum([(clips[name], share, weight) for name, share, weight in parts])
         legs = spine = 1.0
         for layer in self._layers:
             montage, weight = layer.montage, smoothstep(layer.fade)
-            over = self._sum(((montage.clip, min(layer.time / montage.seconds, 1.0), 1.0),))
-            if montage.clip in self._spinning:
+            over = self._sum(((layer.clip, min(layer.time / montage.seconds, 1.0), 1.0),))
+            if layer.clip in self._spinning:
                 over[:split] *= np.repeat(np.copysign(1.0, over[:split:4]), 4)
             spine *= 1.0 - weight
             if montage.slot == "full":
@@ -140,21 +134,30 @@ class Mixer:
         rotations = normalised(row[:split].reshape(-1, 4)).tolist()
         return Mix(rotations, (x, y, z), Controls(*controls), legs, spine)
 
-    def _sum(self, parts: Sequence[tuple[str, float, float]]) -> Floats:
+    def _sum(self, parts: Sequence[tuple[Clip, float, float]]) -> Floats:
         rows: list[int] = []
         weights: list[float] = []
-        for name, share, weight in parts:
+        for clip, share, weight in parts:
             if weight > 0.0:
-                clip = self._rig.clips[name]
                 frame, on = clip.locate(share * clip.seconds)
-                frame += self._starts[name]
+                frame += self._starts[clip]
                 rows += (frame, frame + 1)
                 weights += (weight * (1.0 - on), weight * on)
         row: Floats = np.dot(weights, self._rows.take(rows, 0))
         return row
 
-    def _table(self, name: str) -> Floats:
-        clip = self._rig.clips[name]
+    def _take_in(self, clips: Mapping[str, Clip]) -> None:
+        tables = [self._rows]
+        for name, clip in clips.items():
+            self._starts[clip] = sum(len(table) for table in tables)
+            tables.append(self._table(name, clip))
+            # With w above 0 on both sides a blend passes by the rest pose, so it never changes its
+            # way round in the middle. Only a clip that turns a joint past 180° has any w below 0.
+            if tables[-1][:, : 4 * self._joints : 4].min() < 0.0:
+                self._spinning.add(clip)
+        self._rows = np.concatenate(tables)
+
+    def _table(self, name: str, clip: Clip) -> Floats:
         if clip.rotations.shape[1] != self._joints:
             raise SheliakError(f"the clip {name!r} is for another skeleton")
         # q and -q are one rotation, but only those on the same side can be summed.
@@ -169,10 +172,16 @@ class Mixer:
         flat = (rotations * signs[..., None]).reshape(len(clip), -1)
         return np.column_stack((flat, clip.roots, *curves))
 
-    def _knows(self, montage: Montage) -> bool:
-        clips = self._rig.clips
-        if montage.clip not in clips and montage.clip not in self._unknown:
-            self._unknown.add(montage.clip)
-            hint = did_you_mean(montage.clip, clips)
-            log.warning("%s: the body has no clip %r%s", montage.id, montage.clip, hint)
-        return montage.clip in clips
+    def _clip_of(self, montage: Montage) -> Clip | None:
+        """None, with one warning, if this body cannot show it."""
+        if (key := (montage.file, montage.clip)) in self._unknown:
+            return None
+        try:
+            clip = self._rig.clip_of(montage)
+        except SheliakError as error:
+            self._unknown.add(key)
+            log.warning("%s: %s", montage.id, error)
+            return None
+        if clip not in self._starts:
+            self._take_in({"": clip})
+        return clip
