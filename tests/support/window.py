@@ -51,6 +51,7 @@ class Watched(App):
             "screen": session.match.experience_id.rpartition("/")[2],
             "buttons": {button.text: [button.x, button.y] for button in session.screen.buttons()},
             "texts": session.screen.texts(),
+            "debug": session.debug_view.screen.texts() if session.debug_view else [],
             "halves": [seat.screen.texts() for seat in session.seats],
             "places": [p.pawn and [*p.pawn.position, p.pawn.yaw] for p in session.match.players],
             "size": display.size,
