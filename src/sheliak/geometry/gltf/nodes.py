@@ -9,7 +9,7 @@ from ..transforms import Floats
 from .document import Document
 from .fields import Field
 
-MAX_NODES = 65_536
+MAX_NODES = 16_384
 
 
 class Node(NamedTuple):

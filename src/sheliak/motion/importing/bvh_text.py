@@ -12,15 +12,14 @@ from ...geometry.files import decoded, read_bytes
 from ...geometry.transforms import Floats
 from .limits import MAX_BVH_BYTES, MAX_JOINTS, clip_excess
 
-CHANNELS = ("Xposition", "Yposition", "Zposition", "Xrotation", "Yrotation", "Zrotation")
-CHANNELS += ("Xscale", "Yscale", "Zscale")
+CHANNELS = tuple(axis + kind for kind in ("position", "rotation", "scale") for axis in "XYZ")
 
 _MAX_VALUE = 1e9
 _CODES = {name.lower(): code for code, name in enumerate(CHANNELS)}
 _WORD = re.compile(r"\s*+(?:(?:#|//)[^\n]*+\s*+)*+([{}:]|[^\s{}:]+)")
 # A name runs to its line's end, or to a brace that opens the joint on the same line.
 _NAME = re.compile(r"([^\n]{0,1024}?)(?=\{\s|\{OFFSET|\n|\Z)", re.IGNORECASE)
-_ROW = re.compile(r"^[^\S\n]*+([^\s#/\x1a\0][^\n]*)", re.MULTILINE)
+_ROW = re.compile(r"^[^\S\n]*+([^\s#/][^\n]*)", re.MULTILINE)
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Joint:
 class BvhText:
     def __init__(self, path: Path) -> None:
         self._path = path
-        text = decoded(read_bytes(path, MAX_BVH_BYTES))
+        text = decoded(read_bytes(path, MAX_BVH_BYTES)).rstrip("\0\x1a")
         self._text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         self._at = 0
         self._columns = 0
@@ -50,6 +49,7 @@ class BvhText:
         if self._hierarchy():
             self._motion()
         else:
+            self.values = np.empty((0, self._columns))
             self.warnings.append(f"{self._place()}: there is no MOTION, only a skeleton")
 
     def _place(self, at: int | None = None) -> str:

@@ -64,7 +64,10 @@ def find_up(source: Source) -> Finding[str]:
         return Finding("y", sizes)
     # Someone lying down, or an animal, is long along Z too, but rests on Y = 0.
     _, off_y, off_z = np.median(np.abs(points.min(axis=1)), axis=0)
-    if off_y < 0.05 * z and off_z > 0.1 * z:
+    _, rest_y, rest_z = np.ptp(source.rest_world[:, 3, :3], axis=0)
+    lying = rest_y > rest_z and off_y < 0.15 * z
+    on_all_fours = y > 0.35 * z and off_y < 0.05 * z
+    if (lying or on_all_fours) and off_z > 0.1 * z:
         return Finding("y", f"{sizes}, but rests on Y = 0")
     return Finding("z", sizes)
 

@@ -47,7 +47,7 @@ class GltfMeshes:
 
     def _primitives(self) -> list[tuple[int, str, Field]]:
         """All are counted before any is read."""
-        found = []
+        found: list[tuple[int, str, Field]] = []
         meshes = vertices = triangles = 0
         for place, node in enumerate(self._nodes.all):
             if not (node.shown and node.field["mesh"]):

@@ -61,9 +61,9 @@ def _converted(path: Path, source: Source, detected: Detected) -> MotionFile:
     conversion = Conversion(detected.units.value, detected.up.value)
     rest_world = conversion.matrices(source.rest_world)
     meshes = tuple(_meshes(source.meshes, conversion))
-    for numbers in (rest_world, *(mesh.positions for mesh in meshes)):
-        if not (np.abs(numbers) < MAX_NUMBER).all():
-            raise SheliakError(f"{path}: a joint or a vertex lies beyond {MAX_NUMBER:g} m")
+    sizes = [np.abs(rest_world).max(), *(np.abs(mesh.positions).max() for mesh in meshes)]
+    if not all(size < MAX_NUMBER for size in sizes):
+        raise SheliakError(f"{path}: a joint or a vertex lies beyond {MAX_NUMBER:g} m")
     skeleton = skeleton_of(source.names, source.parents, rest_world)
     names = unique((take.name for take in source.takes), "clip")
     takes = [take._replace(name=name) for take, name in zip(source.takes, names, strict=True)]
