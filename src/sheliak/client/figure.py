@@ -34,6 +34,11 @@ class Figure:
         """Where it was last drawn."""
         self.fade = 0.0
         """How much of it to leave out, for a camera that is too near."""
+        self.interval = 0.0
+        """Seconds that may pass between poses. Above 0, they are plainer too."""
+        self._waited = 0.0
+        # Each waits a little more or less, so that a crowd is not all posed in one frame.
+        self._patience = 0.8 + 0.4 * (actor.id * 0.618 % 1.0)
         self._stage, self._assets = stage, assets
         self._ragdolls = ragdolls
         self._ragdoll: Any = None
@@ -76,17 +81,23 @@ class Figure:
         if not self._appearance.shown:
             return
         self._shown_for += dt
-        health = self.actor.find(Health)
+        character, health = self.character, self.actor.find(Health)
         if health is not None and health.stage == "ragdoll":
             self._go_limp(dt, health)
         else:
             self.position, self._yaw = position, yaw
+            self._waited += dt
+            if character.visible and self._waited < self.interval * self._patience:
+                character.place(position, yaw)
+                return
             if self._appearance.chosen != self._chosen:
                 self._change_body()
+                character = self.character
             self._hold(self._appearance.prop_id)
-            self._animate(dt, now, pitch)
-            self.character.place(position, yaw)
-        character = self.character
+            self.animator.detailed = not self.interval
+            self._animate(self._waited, now, pitch)
+            self._waited = 0.0
+            character.place(position, yaw)
         character.visible = True
         character.set_skin(self.animator.skin)
         if self._prop is not None:
@@ -97,7 +108,8 @@ class Figure:
 
     def _make_body(self) -> tuple[Character, Animator]:
         appearance, assets = self._appearance, self._assets
-        rig, style_id = assets.rig(appearance.body_id or self._fallback), appearance.style_id
+        rig = assets.rig_for(self.actor, appearance.body_id or self._fallback)
+        style_id = appearance.style_id
         style = assets.library.get(style_id, AnimationStyle) if style_id else None
         return self._stage.add_character(rig), Animator(rig, style)
 

@@ -12,6 +12,7 @@ from sheliak.match import HudModel, Replica
 
 from .assets import Assets
 from .audio import Audio
+from .detail import Detail
 from .director import Director
 from .figure import Figure
 from .markers import Markers
@@ -19,6 +20,7 @@ from .models import ModelView
 from .render import Display, Stage
 
 _MOST_WAITING_CUES = 256
+_FADE_SECONDS = 0.15
 _WIDEST_VIEW = 150.0
 
 
@@ -86,7 +88,8 @@ class WorldView:
         widened = min(view.field_of_view * self.field_of_view_scale, _WIDEST_VIEW)
         view = self.view = view._replace(field_of_view=widened)
         if own is not None:
-            own.fade = 0.85 if self._director.too_close else 0.0
+            change = dt / _FADE_SECONDS if self._director.too_close else -dt / _FADE_SECONDS
+            own.fade = min(1.0, max(0.0, own.fade + change))
         self._stage.set_view(*view)
         if self._listener:
             self._audio.set_listener(view.position, view.yaw, view.pitch)
@@ -95,6 +98,10 @@ class WorldView:
             self._play(handler, cue)
         self._cues.clear()
         self._stage.update(dt)
+
+    @property
+    def stage(self) -> Stage:
+        return self._stage
 
     def markers(self) -> list[dict[str, Any]]:
         bodies = ((figure.actor, figure.position) for figure in self._figures.values())
@@ -122,6 +129,7 @@ class WorldView:
         steered = replica.pawn if self._director.steering else None
         # Others' montages began on the match's clock, which a predicting replica runs ahead of.
         lead = replica.prediction.ahead * replica.scene.clock.dt if replica.prediction else 0.0
+        detail = self.view and Detail(self.view, self._stage.aspect, len(figures))
         for actor in replica.scene.actors.values():
             figure = figures.get(actor.id)
             if figure is None:
@@ -133,6 +141,7 @@ class WorldView:
                 )
             figure.character.set_team_colour(self._hud.colour_of(actor.team))
             position, yaw = replica.pose(actor, blend)
+            figure.interval = detail.interval(position) if detail and actor is not steered else 0.0
             if actor is steered and (hero := actor.find(Hero)) and hero.facing == "view":
                 figure.update(dt, now, position, replica.input.yaw, replica.input.pitch)
             else:

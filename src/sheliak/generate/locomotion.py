@@ -1,21 +1,23 @@
 """The clips of standing, moving and jumping.
 
-Their legs come from the animator's own gait, going forwards; it steps other ways as it runs.
+They stay in place. `motion.rehearsal` makes travelling clips of them, in every direction.
 """
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry import transforms
 from ..geometry.transforms import Floats
 from ..motion.clip import Clip
-from ..motion.gait import WALK_SPEED, Gait
-from ..motion.humanoid import Figure, Humanoid
+from ..motion.humanoid import Humanoid
+from ..motion.rehearsal.legs import put_legs
+from ..motion.rehearsal.recording import in_place
 from ..motion.skeleton import Skeleton
+from ..motion.stride import WALK_SPEED
 from .keyframes import Tracks, bake, shares_of
 
 _BREATH, _STRIDE = 3.2, 0.8
-_CYCLES_TO_SETTLE = 3
 
 
 def locomotion_clips(skeleton: Skeleton) -> dict[str, Clip]:
@@ -156,31 +158,9 @@ _LAND: Tracks = {
 
 def with_legs(skeleton: Skeleton, clip: Clip, speed: float = 0.0, crouch: float = 0.0) -> Clip:
     """The clip, with legs that stand or step under its hips."""
-    body = Humanoid(skeleton)
-    gait = Gait(body)
-    gait.stand(crouch)
-    velocity = speed * body.scale
-    steps = len(clip) - 1
-    dt = 0.0
-    if speed:
-        gait.update(1.0, 0.0, velocity, 0.0, crouch, crouch)
-        gait.phase = 0.0
-        # A hair over, so that the left foot has landed as each cycle ends.
-        dt = (1.0 + 1e-9) / (gait.cadence * steps)
-        for _ in range(_CYCLES_TO_SETTLE * steps):
-            gait.update(dt, 0.0, velocity, 0.0, crouch, crouch)
-
-    model, roots = [], []
-    for local, root in zip(clip.rotations.tolist(), clip.roots.tolist(), strict=True):
-        figure = Figure(body, local, root)
-        gait.pose_legs(figure, 1.0, dt or 1.0)
-        model.append(figure.rotations)
-        roots.append(figure.positions[0])
-        gait.update(dt, 0.0, velocity, 0.0, crouch, crouch)
-    if clip.loop:
-        model[-1], roots[-1] = model[0], roots[0]
-    posed, rotations = np.array(model), clip.rotations.copy()
-    legs = np.flatnonzero(skeleton.mask("thigh_left", "thigh_right"))
-    parents = np.array(skeleton.parents)[legs]
-    rotations[:, legs] = transforms.multiply(transforms.inverse(posed[:, parents]), posed[:, legs])
-    return Clip(rotations, np.array(roots), dt * steps or clip.seconds, clip.loop)
+    feet, seconds = in_place(speed, crouch, len(clip))
+    rotations, roots = clip.rotations.copy(), clip.roots.copy()
+    previous = np.arange(len(clip)) - 1
+    previous[0] = len(clip) - 2 if clip.loop else 0
+    put_legs(Humanoid(skeleton), rotations, roots, feet, previous)
+    return replace(clip, rotations=rotations, roots=roots, seconds=seconds or clip.seconds)

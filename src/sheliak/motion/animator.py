@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import cos, hypot, isfinite, tau
+from math import atan2, degrees, hypot, isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,18 @@ from numpy.typing import ArrayLike
 from ..core import SheliakError, Triple, Vec3, did_you_mean, wrap_angle
 from ..geometry.transforms import Floats, to_matrices
 from .covering import Covering
-from .gait import RUN_SPEED, WALK_SPEED, Gait
+from .footing import Footing
 from .holding import Holding
-from .humanoid import Figure, Humanoid
-from .mixer import Mixer
+from .humanoid import HEADING_SHARES, HUNCH_SHARES, Figure, Humanoid
+from .locomotion import Locomotion
+from .matching import Matcher
+from .mixer import Mix, Mixer
 from .montage import Montage
 from .overlay import Overlay
 from .ragdoll import RagdollBinding, RagdollBone
 from .rig import Hold, Rig
-from .scalar import Spring, clamp, multiply, smoothstep, tilt, turn
+from .scalar import Spring, clamp, multiply, rotate, smoothstep, tilt, turn
+from .stride import WALK_SPEED
 from .style import AnimationStyle
 
 # A longer frame is animated as if it were this long.
@@ -30,14 +33,11 @@ _SETTLING_TIME = 10.0
 
 # For the hips, spine, chest, neck and head in turn, the share of each effect that reaches it.
 _PITCH_SHARES = (0.05, 0.25, 0.5, 0.68, 0.88)
-_HEADING_SHARES = (0.66, 0.42, 0.16, 0.08, 0.0)
 _STANCE_SHARES = (0.55, 0.78, 1.0, 0.5, 0.06)
 _LEAN_SHARES = (0.7, 1.0, 1.0, 0.7, 0.35)
 _JOLT_SHARES = (0.1, 0.5, 1.0, 1.2, 1.4)
-_HUNCH_SHARES = (0.3, 0.7, 1.0, 0.9, 0.0)
-_ROLL_SHARES = (-0.4, 0.4, 1.0, 0.8, 0.4)
 _SHARES = tuple(
-    zip(_PITCH_SHARES, _HEADING_SHARES, _STANCE_SHARES, _LEAN_SHARES, _JOLT_SHARES, strict=True)
+    zip(_PITCH_SHARES, HEADING_SHARES, _STANCE_SHARES, _LEAN_SHARES, _JOLT_SHARES, strict=True)
 )
 
 
@@ -56,6 +56,8 @@ class AnimationInput(NamedTuple):
     """Where the left hand grips the held prop, if not where its hold style has it."""
     magazine: Triple | None = None
     overlay: Overlay | None = None
+    desired_velocity: Triple | None = None
+    """In the body's frame. If it is not known, it is guessed from how the velocity changes."""
 
 
 class Animator:
@@ -63,6 +65,9 @@ class Animator:
 
     def __init__(self, rig: Rig, style: AnimationStyle | None = None) -> None:
         self.rig = rig
+        self.style = style or AnimationStyle()
+        self.detailed = True
+        """If not, a body that is only walking about unarmed shows the matched pose as it is."""
         self.skin = np.zeros((len(rig.skeleton), 4, 4), np.float32)
         """Takes the mesh's vertices to their posed places. Each update writes it in place."""
         self.joints: Floats = np.empty(0)
@@ -71,8 +76,8 @@ class Animator:
         """The feet, `left` or `right`, that landed in the last update."""
         self._body = Humanoid(rig.skeleton)
         self._mixer = Mixer(rig)
-        self._gait = Gait(self._body, style)
-        self._hunch = self._roll = 0.0
+        self._locomotion = Locomotion(rig, self.style)
+        self._footing = Footing(self._body, self._locomotion)
         self._covering = Covering(rig.skeleton)
         self._holding = Holding(self._body, rig.sockets)
         self._sockets = {
@@ -91,12 +96,22 @@ class Animator:
         self._yaw = None
 
     @property
-    def style(self) -> AnimationStyle:
-        return self._gait.style
+    def matcher(self) -> Matcher:
+        """What poses the legs and hips. Its positions are in a world of its own."""
+        return self._locomotion.matcher
+
+    @property
+    def trajectory(self) -> list[Triple]:
+        """Where it expects to be soon: right, forward and yaw, in the body's frame."""
+        locomotion = self._locomotion
+        return [
+            (*locomotion.to_body((x, y, 0.0))[:2], wrap_angle(yaw - locomotion.aim))
+            for x, y, yaw in self.matcher.trajectory.tolist()
+        ]
 
     def keep_time(self) -> None:
         """Say that a foot is heard to land now, so that the next steps fall in with the sound."""
-        self._gait.keep_time()
+        self._locomotion.keep_time()
 
     def kick(self, strength: float = 1.0) -> None:
         """Recoil from a shot."""
@@ -112,8 +127,8 @@ class Animator:
 
     def update(self, dt: float, state: AnimationInput) -> None:
         """Move on by `dt`. The first update takes up its state at once, without blending."""
-        vx, vy, vz = state.velocity
-        _check_finite(dt + vx + vy + vz + state.yaw + state.aim_pitch)
+        (vx, vy, vz), desired = state.velocity, state.desired_velocity
+        _check_finite(dt + vx + vy + vz + state.yaw + state.aim_pitch + sum(desired or ()))
         dt = clamp(dt, 0.0, MAX_STEP)
         covered = self._covering.update(dt, state.overlay)
         first = self._yaw is None
@@ -122,28 +137,39 @@ class Animator:
         self._time += dt
         blend = _SETTLING_TIME if first else dt
 
-        holding, gait = self._holding, self._gait
+        holding, locomotion = self._holding, self._locomotion
         holding.update(blend, state.hold, state.aiming, state.left_hand, state.magazine)
         self._mixer.show(state.montages, blend)
-        crouch = clamp(self._crouch.follow(float(state.crouched), blend))
+        self._crouch.follow(float(state.crouched), blend)
         air = self._leave_and_land(blend, state.grounded, vz)
-        braced = max(holding.armed, crouch)
         if first:
-            gait.stand(braced)
-        gait.update(dt, vx, vy, turned, crouch, braced)
-        speed = self._speed.follow(hypot(vx, vy) / self._body.scale, blend)
-        mix = self._mixer.mix(self._locomotion(speed, crouch, air))
-        planted = (1.0 - air) * mix.legs
-        self.footfalls = gait.footfalls if state.grounded and planted > 0.5 else ()
+            locomotion.reset()
+        stance = "crouched" if state.crouched else "relaxed" if state.hold == "unarmed" else "armed"
+        locomotion.update(dt, state.velocity, desired, turned, stance)
+        self.footfalls = ()
+        if covered >= 1.0:
+            self._show(self.rig.skeleton.model_matrices(self._covering.pose))
+        elif self.detailed or covered or air or holding.armed or not self._mixer.idle:
+            self._layer(blend, state, air, covered)
+        else:
+            self.footfalls = locomotion.footfalls
+            self._show(locomotion.joints())
 
+    def _layer(self, dt: float, state: AnimationInput, air: float, covered: float) -> None:
+        """Put everything else over the matched pose."""
+        locomotion, matcher = self._locomotion, self._locomotion.matcher
+        hips = locomotion.to_body(matcher.positions[0].tolist())
+        mix = self._mixer.mix(matcher.pose.rotations, hips, self._air_clips(air))
+        planted = (1.0 - air) * mix.legs
+        if state.grounded and planted * (1.0 - covered) > 0.5:
+            self.footfalls = locomotion.footfalls
         pitch = clamp(state.aim_pitch, -90.0, 90.0)
         figure = Figure(self._body, mix.rotations, mix.root)
-        self._carry(figure, speed, crouch, planted, mix.controls.aim)
-        self._turn_torso(figure, blend, vx, vy, pitch, speed, mix.controls.aim, planted)
-        gait.pose_legs(figure, planted, dt)
+        self._turn_torso(figure, dt, state, pitch, mix, planted)
+        self._footing.pose_legs(figure, planted, dt)
         for joint in self._body.torso[1:]:
             figure.positions[joint] = figure.locate(joint)
-        holding.pose_arms(figure, pitch, mix.controls)
+        self._holding.pose_arms(figure, pitch, mix.controls)
         for joint in self._body.others:
             figure.follow(joint)
         rotations = np.fromiter(chain.from_iterable(figure.rotations), np.float64).reshape(-1, 4)
@@ -164,7 +190,12 @@ class Animator:
         """The present pose as rigid bodies, for a model that stands at `world_matrix`."""
         world = np.array(world_matrix, np.float64).reshape(4, 4)
         self._ragdoll = RagdollBinding(
-            self.rig.skeleton, self.joints, world, self._body.scale, self.rig.girth
+            self.rig.skeleton,
+            self.joints,
+            world,
+            self._body.scale,
+            self.rig.girth,
+            self.rig.capsules,
         )
         return self._ragdoll.bones
 
@@ -184,7 +215,6 @@ class Animator:
         if grounded:
             if self._air.value > 0.95 and self._air_time:
                 self._landing.knock(clamp(self._fall_speed / 10.0, 0.25, 0.95))
-                self._gait.stand(self._holding.armed)
             self._air_time = self._fall_speed = 0.0
         else:
             self._air_time += dt
@@ -195,56 +225,27 @@ class Animator:
         self._air.rate = 24.0 if airborne else 45.0
         return clamp(self._air.follow(float(airborne), dt))
 
-    def _locomotion(
-        self, speed: float, crouch: float, air: float
-    ) -> list[tuple[str, float, float]]:
-        moving = smoothstep(speed / WALK_SPEED)
-        running = smoothstep((speed - WALK_SPEED) / (RUN_SPEED - WALK_SPEED))
-        rising, landing = clamp(self._rising.value), clamp(self._landing.value) * (1.0 - crouch)
-        ground = (1.0 - air) * (1.0 - landing)
-        upright, low = ground * (1.0 - crouch), ground * crouch
-        phase, time, clips = self._gait.phase, self._time, self.rig.clips
+    def _air_clips(self, air: float) -> list[tuple[str, float, float]]:
+        rising, clips = clamp(self._rising.value), self.rig.clips
+        landing = clamp(self._landing.value) * (1.0 - self._crouch.value)
         return [
-            ("idle", time / clips["idle"].seconds, upright * (1.0 - moving)),
-            ("walk", phase, upright * moving * (1.0 - running)),
-            ("run", phase, upright * moving * running),
-            ("crouch_idle", time / clips["crouch_idle"].seconds, low * (1.0 - moving)),
-            ("crouch_walk", phase, low * moving),
-            ("jump", time / clips["jump"].seconds, air * rising),
-            ("fall", time / clips["fall"].seconds, air * (1.0 - rising)),
+            ("jump", self._time / clips["jump"].seconds, air * rising),
+            ("fall", self._time / clips["fall"].seconds, air * (1.0 - rising)),
             ("land", landing, (1.0 - air) * landing),
         ]
-
-    def _carry(
-        self, figure: Figure, speed: float, crouch: float, planted: float, weight: float
-    ) -> None:
-        """Add the style's weight and swagger."""
-        style, body, phase = self._gait.style, self._body, self._gait.phase
-        stepping, upright = smoothstep(speed / WALK_SPEED) * planted, 1.0 - crouch
-        # 1 while the weight is on the right foot, and -1 on the left.
-        side = -cos(tau * (phase - 0.16)) * stepping
-        drop = style.sink * planted + style.stomp * cos(2 * tau * (phase - 0.1)) * stepping
-        x, y, z = figure.positions[body.torso[0]]
-        figure.positions[body.torso[0]] = (x + style.sway * side, y, z - drop * upright)
-        self._hunch = style.hunch * upright
-        self._roll = style.roll * side * (1.0 - 0.7 * self._holding.aiming)
-        if out := style.arms_out * weight:
-            for arm, angle in zip(body.arms, (out, -out), strict=True):
-                figure.local[arm.root] = multiply(turn(0.0, 0.0, angle), figure.local[arm.root])
 
     def _turn_torso(
         self,
         figure: Figure,
         dt: float,
-        vx: float,
-        vy: float,
+        state: AnimationInput,
         pitch: float,
-        speed: float,
-        weight: float,
+        mix: Mix,
         planted: float,
     ) -> None:
-        """Add aim, stance, lean and jolts to the clips' rotations of the hips, spine and head."""
-        holding = self._holding
+        """Add aim, stance, lean and jolts to the mixed rotations of the hips, spine and head."""
+        holding, weight, (vx, vy, _) = self._holding, mix.controls.aim, state.velocity
+        speed = self._speed.follow(hypot(vx, vy) / self._body.scale, dt)
         # Into the direction of travel, and more so while the velocity is still changing.
         right, forward = (
             lean.follow(clamp(1.3 * v + 2.0 * (v - drift.follow(v, dt)), -22.0, 22.0), dt)
@@ -252,7 +253,11 @@ class Animator:
         )
         jolt_right = self._flinch[0].follow(0.0, dt)
         jolt_forward = self._flinch[1].follow(0.0, dt) - 1.1 * holding.recoil
-        heading = self._gait.heading * max(0.5 * weight, planted)
+        heading = self._locomotion.twist * planted
+        # A montage replaces the spine, which was undoing the hips' turn and holding the hunch.
+        x, y, _ = rotate(figure.local[self._body.torso[0]], (1.0, 0.0, 0.0))
+        astray = degrees(atan2(y, x)) * (mix.legs - mix.spine)
+        hunch = self.style.hunch * (1.0 - self._crouch.value) * (1.0 - mix.spine * planted)
         stance = holding.chest_yaw * weight
         # Running squares the hips, while the chest stays turned to the weapon.
         square = 0.5 * stance * smoothstep(speed / WALK_SPEED)
@@ -263,14 +268,15 @@ class Animator:
             aimed, headed, stood, leant, jolted = _SHARES[index]
             twist = stance * stood
             down = forward * leant + jolt_forward * jolted - pitch * aimed
-            roll = right * leant + jolt_right * jolted + self._roll * _ROLL_SHARES[index]
-            down += self._hunch * _HUNCH_SHARES[index]
+            roll = right * leant + jolt_right * jolted
+            down += hunch * HUNCH_SHARES[index]
             if index < 2:
                 twist -= square / (1 + index)
             elif index > 2:
                 down, roll = down + 7.0 * sighting, roll + 9.0 * sighting
             rotation = multiply(rotation, figure.local[joint])
-            extra = tilt(heading * headed, -down * weight, roll * weight)
+            yaw = heading * headed - astray * (1.0 - headed / HEADING_SHARES[0])
+            extra = tilt(yaw, -down * weight, roll * weight)
             # The twist is about the spine itself, so a hunched body still leans straight ahead.
             twisted = multiply(rotation, turn(twist, 0.0)) if twist else rotation
             figure.rotations[joint] = multiply(extra, twisted)

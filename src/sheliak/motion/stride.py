@@ -1,5 +1,10 @@
 """The pace of stepping, which a match and a window must agree on."""
 
+# In metres a second, for a body of the standard size.
+MOVING_SPEED = 0.15
+WALK_SPEED = 1.6
+RUN_SPEED = 5.0
+
 
 def cadence_at(speed: float, forward: float, crouch: float) -> float:
     """Pairs of steps a second, at a speed of which `forward` is straight ahead."""

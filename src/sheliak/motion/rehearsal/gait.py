@@ -1,23 +1,17 @@
 """Where the feet go. A planted foot is fixed to the ground, so it cannot slide in any direction."""
 
-from math import atan2, cos, degrees, exp, hypot, pi, radians, sin, sqrt
+from math import atan2, cos, degrees, exp, hypot, pi, radians, sin
 
-from .humanoid import SIDES, Figure, Humanoid
-from .scalar import Spring, clamp, nlerp, place, smoothstep, turn
-from .stride import aheadness, cadence_at
-from .style import AnimationStyle
+from ..scalar import Spring, clamp, smoothstep
+from ..stride import MOVING_SPEED, RUN_SPEED, WALK_SPEED, aheadness, cadence_at
+from ..style import AnimationStyle
 
-MOVING_SPEED = 0.15
-WALK_SPEED = 1.6
-RUN_SPEED = 5.0
 # How far a planted foot may get from its place under the body before it must lift, or pivot.
 MAX_TRAIL = 0.6
 MAX_TWIST = 55.0
 # How far off a standing foot may be without a step to put it right.
-SETTLED_DISTANCE = 0.11
-SETTLED_TWIST = 28.0
-# The most that the steps hurry or dawdle to fall in with a beat, as a share of their rate.
-MAX_HURRY = 0.3
+SETTLED_DISTANCE = 0.05
+SETTLED_TWIST = 10.0
 
 Spot = tuple[float, float, float]
 """A foot's place on the ground in the body's frame: right, forward and yaw."""
@@ -40,8 +34,8 @@ class Foot:
 class Gait:
     """Steps in any direction, and on the spot when the body has turned or stopped mid-stride."""
 
-    def __init__(self, body: Humanoid, style: AnimationStyle | None = None) -> None:
-        self.style = style or AnimationStyle()
+    def __init__(self, scale: float, style: AnimationStyle) -> None:
+        self.style = style
         self.phase = 0.0
         """The left foot lands at 0 and the right at 0.5."""
         self.cadence = 0.0
@@ -49,40 +43,37 @@ class Gait:
         self.heading = 0.0
         """How far the legs are turned towards the line of travel."""
         self.feet = (Foot(_STANDING[0]), Foot(_STANDING[1]))
-        self.footfalls: tuple[str, ...] = ()
-        self._body = body
+        self.pace = 0.0
+        """Its speed, smoothed, for a body of the standard size."""
+        self.resting = True
+        self._scale = scale
         self._heading = Spring(16.0)
         self._backwards = False
-        self._vx = self._vy = self._pace = self._sink = self._behind = 0.0
+        self._vx = self._vy = 0.0
 
     def stand(self, braced: float) -> None:
         """Put both feet in their places at once."""
         left, right = self._homes(braced, 0.0)
         self.feet = (Foot(left), Foot(right))
-        self.phase = 0.0 if self.phase < 0.5 else 0.5
-
-    def keep_time(self) -> None:
-        """A foot should be landing now. The next steps make up the difference."""
-        self._behind = 0.25 - (self.phase + 0.25) % 0.5
 
     def update(
         self, dt: float, vx: float, vy: float, turned: float, crouch: float, braced: float
     ) -> None:
         """Follow a body that has moved at this velocity and turned by `turned` degrees."""
-        scale = self._body.scale
+        scale = self._scale
         vx, vy = vx / scale, vy / scale
         ease = 1.0 - exp(-20.0 * dt)
         self._vx += (vx - self._vx) * ease
         self._vy += (vy - self._vy) * ease
         speed = hypot(vx, vy)
         # Smoothed apart from the velocity, so that reversing does not pass through standing.
-        pace = self._pace = self._pace + (speed - self._pace) * ease
+        pace = self.pace = self.pace + (speed - self.pace) * ease
         moving = smoothstep(pace / WALK_SPEED)
         self.heading = self._heading.follow(self._heading_for(vx, vy, speed), dt)
         homes = self._homes(braced, moving)
-        self.footfalls = ()
         self._drag(vx * dt, vy * dt, turned, homes)
-        if speed < MOVING_SPEED and self._settled(homes):
+        self.resting = speed < MOVING_SPEED and not turned and self._settled(homes)
+        if self.resting:
             for foot in self.feet:
                 foot.pitch -= foot.pitch * ease
             return
@@ -96,9 +87,7 @@ class Gait:
         lift = 0.05 + 0.04 * moving + running * (0.1 + 0.2 * ahead) * self.style.lift
         lead = 0.4 * duty / cadence
         follow_through = 0.3 * (1.0 - duty) / cadence * min(1.0, 6.0 / max(pace, 1.0))
-        hurry = clamp(self._behind, -MAX_HURRY * cadence * dt, MAX_HURRY * cadence * dt)
-        self._behind -= hurry
-        step = min(cadence * dt + hurry, 0.45)
+        step = min(cadence * dt, 0.45)
 
         for side, foot in enumerate(self.feet):
             hx, hy, home_yaw = homes[side]
@@ -127,38 +116,8 @@ class Gait:
                 pitch = -(22.0 + 75.0 * running * ahead) * moving * smoothstep(1.25 - 1.6 * s)
                 if landing:
                     foot.planted, foot.height = True, 0.0
-                    self.footfalls += (SIDES[side],)
             foot.pitch += (pitch - foot.pitch) * (1.0 - exp(-35.0 * dt))
         self.phase = (self.phase + step) % 1.0
-
-    def pose_legs(self, figure: Figure, weight: float, dt: float) -> None:
-        """Put the legs on the feet, lowering the hips if they could not reach otherwise."""
-        body = self._body
-        scale, hips = body.scale, body.torso[0]
-        targets = []
-        sink = 0.0
-        for foot, leg, toe in zip(self.feet, body.legs, body.toes, strict=True):
-            rotation = turn(foot.yaw, foot.pitch)
-            x, y, z = body.offsets[toe]
-            ball = (foot.x * scale, foot.y * scale, foot.height * scale + body.toe_height)
-            ankle = place(ball, rotation, (-x, -y, -z))
-            targets.append((ankle, rotation))
-            x, y, z = figure.locate(leg.root)
-            length = (leg.upper + leg.lower) * 0.99
-            room = length * length - (x - ankle[0]) ** 2 - (y - ankle[1]) ** 2
-            needed = z - ankle[2] - sqrt(max(room, 0.0))
-            sink = max(sink, needed if foot.planted else needed * (2.0 * foot.swing - 1.0) ** 2)
-        self._sink = max(min(sink, 0.2 * scale), self._sink * exp(-9.0 * dt))
-        x, y, z = figure.positions[hips]
-        figure.positions[hips] = (x, y, z - self._sink * weight)
-
-        for side, (ankle, rotation) in enumerate(targets):
-            foot, toe = self.feet[side], body.toes[side]
-            knee = radians(foot.yaw)
-            figure.reach(body.legs[side], ankle, rotation, (-sin(knee), cos(knee), 0.25), weight)
-            figure.follow(toe)
-            if (flat := weight * clamp(1.0 - foot.height * 9.0)) > 0.0:
-                figure.rotations[toe] = nlerp(figure.rotations[toe], turn(foot.yaw, 0.0), flat)
 
     def _heading_for(self, vx: float, vy: float, speed: float) -> float:
         if speed < MOVING_SPEED:
@@ -188,7 +147,7 @@ class Gait:
             if not foot.planted:
                 continue
             if turned:
-                # Past the limit a foot pivots with the body, or a flick would knot the legs.
+                # Past the limit a foot pivots with the body, or a fast turn would knot the legs.
                 twist = foot.yaw - home[2]
                 limit = max(MAX_TWIST, abs(twist))
                 angle = clamp(twist - turned, -limit, limit) - twist
