@@ -12,13 +12,14 @@ import typer
 from sheliak.core import SheliakError
 from sheliak.core.compiling import compile_ahead
 
-from . import options
+from . import motion, options
 from .terminal import failure_in_feature, say, show_logs, table, warn
 
 if TYPE_CHECKING:
     from sheliak.content import Catalog, Listing
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(motion.app, name="motion")
 
 
 def _open(

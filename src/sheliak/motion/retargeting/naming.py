@@ -79,9 +79,9 @@ def _shared_words(names: Sequence[str]) -> int:
 def _meaning(name: str, shared: int) -> tuple[str, str]:
     """A name's side and its one word; two empty strings for a helper or an unknown joint."""
     words = _words(name)
-    if any(map(_HELPERS.fullmatch, words)):
-        return "", ""
     for skipped in (shared, 0):
+        if any(map(_HELPERS.fullmatch, words[skipped:])):
+            break
         kept = [word for word in words[skipped:] if not _FILLERS.fullmatch(word)]
         sides = [_SIDES[word] for word in kept if word in _SIDES]
         text = "".join(word for word in kept if word not in _SIDES).removeprefix("mixamorig")
