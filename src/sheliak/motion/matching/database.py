@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...core import SheliakError, did_you_mean
+from ...geometry import transforms
 from ...geometry.transforms import Floats
 from ..skeleton import Pose, Skeleton
 from .features import scales_for
 from .joints import find_joints
-from .records import FRAME
+from .records import FRAME, LEG
 from .settings import MatchSettings
 from .takes import Flags, joint_positions, to_world, turned
 
@@ -165,11 +166,32 @@ class Database:
             own["start"], own["stop"], own["mask"] = clip.start, clip.stop, self._bits(clip.tags)
             own["next"][-1] = clip.start if clip.loop else clip.stop - 1
             own["ending"][-(self._margin // 2 + 1) :] = not clip.loop
-            points = joint_positions(self.skeleton, self.pose(slice(clip.start, clip.stop)))
-            own["hips"] = points[:, self.joints.hips, :2]
+        records["hips"] = self._hips_and_toes[:, 0, :2]
         records["velocity"], records["turn_rate"] = self.velocities, np.radians(self.turn_rates)
         records["origin"], records["contacts"] = self.origins, self.contacts
         return records
+
+    @cached_property
+    def legs(self) -> NDArray[Any]:
+        """What the kernels read about each leg."""
+        joints, offsets = self.joints, self.skeleton.offsets
+        legs = np.zeros(2, LEG)
+        legs["joints"] = np.column_stack((joints.thighs, joints.knees, joints.feet, joints.toes))
+        legs["floor"] = self._hips_and_toes[:, 1:, 2].min(0)
+        # A knee points away from where its shin folds to, or ahead if it never folds.
+        shins = transforms.rotate(self.rotations[:, joints.knees], offsets[list(joints.feet)])
+        ahead = self.skeleton.model_matrices(self.pose(0))[list(joints.thighs), :3, 1]
+        forward = 1e-3 * ahead - shins.mean(0)
+        thighs = transforms.normalised(offsets[list(joints.knees)])
+        forward -= thighs * (forward * thighs).sum(1, keepdims=True)
+        legs["forward"] = transforms.normalised(forward)
+        return legs
+
+    @cached_property
+    def _hips_and_toes(self) -> Floats:
+        wanted = [self.joints.hips, *self.joints.toes]
+        poses = (self.pose(slice(clip.start, clip.stop)) for clip in self.ranges)
+        return np.concatenate([joint_positions(self.skeleton, pose)[:, wanted] for pose in poses])
 
     def _bits(self, tags: tuple[str, ...]) -> int:
         return sum(1 << bit for bit, tag in enumerate(self.tags) if tag in tags)

@@ -100,11 +100,11 @@ def cached_database(
     # The code that builds it is content too.
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
-    digest.update(np.ascontiguousarray(skeleton.offsets, np.float64))
+    digest.update(np.ascontiguousarray(skeleton.offsets, np.float64).data)
     for clip in clips.values():
         digest.update(repr((clip.rotations.shape, clip.seconds, clip.loop, *clip.curves)).encode())
         for array in (clip.rotations, clip.roots, *clip.curves.values()):
-            digest.update(np.ascontiguousarray(array, np.float64))
+            digest.update(np.ascontiguousarray(array, np.float64).data)
     path = cache_folder("motion") / f"{digest.hexdigest()[:32]}.motion"
     if path.exists():
         try:

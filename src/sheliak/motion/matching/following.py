@@ -17,8 +17,9 @@ Record = Any
 Records = NDArray[Any]
 
 # A signature is text, which cannot name a record's layout. So these kernels are given types.
-STATES, FRAMES, TUNINGS = (
-    numba.from_dtype(layout)[::1] for layout in (records.STATE, records.FRAME, records.TUNING)
+STATES, FRAMES, LEGS, TUNINGS = (
+    numba.from_dtype(layout)[::1]
+    for layout in (records.STATE, records.FRAME, records.LEG, records.TUNING)
 )
 
 decayed = subkernel(springs.decayed)
@@ -37,6 +38,11 @@ _WALKING = 0.3
 
 
 @subkernel
+def _turned(x: float, y: float, yaw: float) -> tuple[float, float]:
+    return x * cos(yaw) - y * sin(yaw), x * sin(yaw) + y * cos(yaw)
+
+
+@subkernel
 def _advance(state: Record, frames: Records, capsule: Floats, tuning: Record, dt: float) -> None:
     """Play on, at a rate that suits the capsule's speed, and carry the root along."""
     frame = frames[state.frame]
@@ -48,8 +54,9 @@ def _advance(state: Record, frames: Records, capsule: Floats, tuning: Record, dt
     yaw = radians(state.root[3])
     right = frame.velocity[0] * state.rate + state.velocity_offset[0]
     ahead = frame.velocity[1] * state.rate + state.velocity_offset[1]
-    state.root[0] += (right * cos(yaw) - ahead * sin(yaw)) * dt
-    state.root[1] += (right * sin(yaw) + ahead * cos(yaw)) * dt
+    x, y = _turned(right, ahead, yaw)
+    state.root[0] += x * dt
+    state.root[1] += y * dt
     state.root[3] += degrees(frame.turn_rate * state.rate * dt)
 
     state.share += dt * state.rate * tuning.frame_rate
@@ -85,17 +92,15 @@ def _predict(
         facing = goal + decayed(gap, 0.0, tuning.facing_halflife, time)[0]
         trajectory[step, 0], trajectory[step, 1] = x, y
         trajectory[step, 2] = degrees(_wrapped(facing))
-        x, y = x - state.root[0], y - state.root[1]
         column = POSE_FEATURES + 2 * step
-        features[column] = x * cos(yaw) + y * sin(yaw)
-        features[column + 1] = y * cos(yaw) - x * sin(yaw)
+        features[column], features[column + 1] = _turned(x - state.root[0], y - state.root[1], -yaw)
         column += 2 * len(times)
         features[column], features[column + 1] = -sin(facing - yaw), cos(facing - yaw)
 
 
 @subkernel
 def _jump(state: Record, frames: Records, target: int, tuning: Record) -> None:
-    """Change frame, keeping the difference as offsets that will die away."""
+    """Keep the difference from the target frame as offsets, which will die away."""
     for frame, sign in ((state.frame, 1.0), (target, -1.0)):
         now, then = frames[frame], frames[frames[frame].next]
         for axis in range(2):
@@ -104,7 +109,38 @@ def _jump(state: Record, frames: Records, target: int, tuning: Record) -> None:
             step = then.origin[axis] - now.origin[axis]
             state.origin_offset[axis] += sign * (now.origin[axis] + step * state.share)
             state.origin_drift[axis] += sign * step * tuning.frame_rate * state.rate
-    state.left_frame, state.frame = state.frame, target
+    state.left_frame = state.frame
+
+
+@subkernel
+def _choose(
+    state: Record, frames: Records, tree: Tree, query: Floats, must: bool, tuning: Record
+) -> None:
+    """Search, and jump if the playing frame `must` be left or another is clearly better."""
+    now, frame = state.frame, frames[state.frame]
+    state.cost = exact_cost(tree[6], now, query)
+    ceiling = inf if must else state.cost * (1 - tuning.loyalty)
+    behind, ahead = int(_JUST_PLAYED * tuning.frame_rate), int(_ABOUT_TO_PLAY * tuning.frame_rate)
+    start, stop = max(now - behind, frame.start), min(now + ahead, frame.stop)
+    target, cost = -1, inf
+    if not state.fresh:
+        target, cost = search_poses(tree, query, state.required, ceiling, start, stop)
+    if must and target < 0:
+        target, cost = search_poses(tree, query, state.required, ceiling, start, start)
+    if target < 0:
+        return
+    if (
+        not must
+        and frame.start <= target < frame.stop
+        and frames[frame.stop - 1].next == frame.start
+    ):
+        # In a loop, the frames just played may be across its seam.
+        length = frame.stop - frame.start
+        if (now - target) % length <= behind or (target - now) % length < ahead:
+            return
+    if not state.fresh:
+        _jump(state, frames, target, tuning)
+    state.frame, state.cost = target, cost
 
 
 @subkernel
@@ -120,7 +156,7 @@ def _hold(state: Record, frames: Records, capsule: Floats, tuning: Record, dt: f
         state.origin[axis] = played + state.origin_offset[axis]
     right = now.hips[0] + state.origin[0] - now.origin[0]
     ahead = now.hips[1] + state.origin[1] - now.origin[1]
-    hips = (right * cos(yaw) - ahead * sin(yaw), right * sin(yaw) + ahead * cos(yaw))
+    hips = _turned(right, ahead, yaw)
     x, y = (state.root[0] - capsule[X]) * keep, (state.root[1] - capsule[Y]) * keep
     # A hair inside, so that rounding never puts it outside.
     reach = tuning.max_distance * 0.999
@@ -196,33 +232,18 @@ def follow_capsules(
         state.until_search -= dt
         due = state.until_search < 1e-9
         if must or due or max(change, abs(_wrapped(goal - asked[2]))) > _SUDDEN:
-            for column in range(POSE_FEATURES):
-                raw[column] = (
-                    scaling[0, column] if state.fresh else raw_features[state.frame, column]
-                )
-            if state.fresh:
-                # With no pose yet, ask for an average one that moves as the capsule does.
-                yaw = radians(capsule[YAW])
-                for column in (6, 9, 12):
-                    raw[column] = capsule[VX] * cos(yaw) + capsule[VY] * sin(yaw)
-                    raw[column + 1] = capsule[VY] * cos(yaw) - capsule[VX] * sin(yaw)
             for column in range(len(query)):
                 query[column] = (raw[column] - scaling[0, column]) * scaling[1, column]
-            state.cost = exact_cost(tree[6], state.frame, query)
-            ceiling = inf if must else state.cost * (1 - tuning.loyalty)
-            start = max(state.frame - int(_JUST_PLAYED * tuning.frame_rate), frame.start)
-            stop = min(state.frame + int(_ABOUT_TO_PLAY * tuning.frame_rate), frame.stop)
-            target, cost = -1, inf
-            if not state.fresh:
-                target, cost = search_poses(tree, query, state.required, ceiling, start, stop)
-            if must and target < 0:
-                target, cost = search_poses(tree, query, state.required, ceiling, start, start)
-            if target >= 0:
-                state.cost = cost
-                if state.fresh:
-                    state.frame = target
-                else:
-                    _jump(state, frames, target, tuning)
+            for column in range(POSE_FEATURES):
+                playing = raw_features[state.frame, column] - scaling[0, column]
+                query[column] = 0.0 if state.fresh else playing * scaling[1, column]
+            if state.fresh:
+                # With no pose yet, ask for an average one that moves as the capsule does.
+                right, ahead = _turned(capsule[VX], capsule[VY], -radians(capsule[YAW]))
+                for column in range(6, POSE_FEATURES, 3):
+                    query[column] = (right - scaling[0, column]) * scaling[1, column]
+                    query[column + 1] = (ahead - scaling[0, column + 1]) * scaling[1, column + 1]
+            _choose(state, frames, tree, query, must, tuning)
             state.searched = True
             state.until_search = tuning.search_interval * (state.stagger if state.fresh else 1.0)
             asked[0], asked[1], asked[2] = capsule[DESIRED_VX], capsule[DESIRED_VY], goal

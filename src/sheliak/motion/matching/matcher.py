@@ -57,13 +57,11 @@ class Matchers:
             from .posing import pose_characters
 
             self._pose = pose_characters
-        joints = database.joints
-        legs = np.column_stack((joints.thighs, joints.knees, joints.feet, joints.toes))
         bones = (
             np.array(skeleton.parents, np.int64),
             np.array(skeleton.offsets, np.float64, order="C"),
         )
-        self._posing = (*shared, database.rotations, *bones, legs.astype(np.int64))
+        self._posing = (*shared, database.rotations, *bones, database.legs)
         self._everyone = self._rows(slice(None))
         self._views: dict[int, Matcher] = {}
 

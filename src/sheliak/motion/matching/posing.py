@@ -9,7 +9,7 @@ from numba import f4, f8, i8
 from ...core import Triple
 from ...core.kernels import kernel, subkernel
 from ...geometry.transforms import Floats
-from .following import FRAMES, STATES, TUNINGS, Record, Records, decayed
+from .following import FRAMES, LEGS, STATES, TUNINGS, Record, Records, decayed
 from .records import DRIFT, LOCAL, OFFSET, POSITION, WORLD
 from .rotations import (
     Quat,
@@ -38,6 +38,7 @@ _SINK_HALFLIFE = 0.05
 _MOST_SINK = 0.06
 # A knee that straightens fully snaps.
 _STRAIGHTEST = 0.995
+_LEAST_BEND = 0.1
 
 
 @subkernel
@@ -158,8 +159,9 @@ def _lock(state: Record, side: int, toe: Triple, still: bool, tuning: Record, dt
 
 
 @subkernel
-def _reach(joints: Floats, leg: Ints, parents: Ints, shift: Triple, sink: float) -> float:
+def _reach(joints: Floats, limb: Record, parents: Ints, shift: Triple, sink: float) -> float:
     """Two-bone IK: shift the toe, under hips that sink. Returns the sink that it would like."""
+    leg = limb.joints
     hip, knee = _triple(joints, leg[0], _POSITION), _triple(joints, leg[1], _POSITION)
     ankle, toe = _triple(joints, leg[2], _POSITION), _triple(joints, leg[3], _POSITION)
     (thigh, upper), (shin, lower) = towards(hip, knee), towards(knee, ankle)
@@ -179,8 +181,11 @@ def _reach(joints: Floats, leg: Ints, parents: Ints, shift: Triple, sink: float)
     distance = max(min(distance, longest), abs(upper - lower) + 1e-6)
     goal = plus(hip, aim, distance)
 
-    # The knee bends the way that it did, or over the foot if it was straight.
-    pole = rotate(swing(line, aim), plus(thigh, foot, 1e-3))
+    # The knee bends the way that it did, but never backwards, as a blend can leave it.
+    forward = (limb.forward[0], limb.forward[1], limb.forward[2])
+    forward = rotate(_quat(joints, leg[0], _WORLD), forward)
+    pole = plus(thigh, line, -dot(thigh, line))
+    pole = rotate(swing(line, aim), plus(pole, forward, max(_LEAST_BEND - dot(pole, forward), 0.0)))
     bend = towards((0.0, 0.0, 0.0), plus(pole, aim, -dot(pole, aim)))[0]
     along = (upper * upper - lower * lower + distance * distance) / (2 * distance)
     knee = plus(plus(hip, aim, along), bend, sqrt(max(upper * upper - along * along, 0.0)))
@@ -199,7 +204,7 @@ def _reach(joints: Floats, leg: Ints, parents: Ints, shift: Triple, sink: float)
     return wanted
 
 
-_SKELETON = (i8[::1], f8[:, ::1], i8[:, ::1])
+_SKELETON = (i8[::1], f8[:, ::1], LEGS)
 
 
 @kernel(numba.void(f8, STATES, f8[:, :, ::1], TUNINGS, FRAMES, f4[:, :, ::1], *_SKELETON))
@@ -212,7 +217,7 @@ def pose_characters(
     rotations: Singles,
     parents: Ints,
     offsets: Floats,
-    legs: Ints,
+    legs: Records,
 ) -> None:
     tuning = tunings[0]
     for who in range(len(states)):
@@ -227,8 +232,9 @@ def pose_characters(
         still = hypot(velocity[0], velocity[1]) < 0.1
         sink, wanted = 0.0 if state.fresh else state.sink, 0.0
         for side in range(2):
-            toe = _triple(joints, legs[side, 3], _POSITION)
-            shift = _lock(state, side, toe, still, tuning, dt)
+            toe = _triple(joints, legs[side].joints[3], _POSITION)
+            x, y, lift = _lock(state, side, toe, still, tuning, dt)
+            shift = (x, y, max(lift, state.root[2] + legs[side].floor - toe[2]))
             wanted = max(wanted, _reach(joints, legs[side], parents, shift, sink))
         state.origin[2] -= sink
         wanted = min(wanted, _MOST_SINK)

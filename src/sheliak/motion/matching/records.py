@@ -25,6 +25,14 @@ FRAME = np.dtype(
     align=True,
 )
 
+LEG = np.dtype(
+    [
+        ("joints", "i8", 4),  # Thigh, knee, foot and toe.
+        ("forward", "f8", 3),  # The way that the knee points, in the thigh's frame.
+        ("floor", "f8"),  # The lowest that the toe is in any clip.
+    ]
+)
+
 TUNING = np.dtype([(field.name, "f8") for field in fields(Tuning)] + [("frame_rate", "f8")])
 
 STATE = np.dtype(

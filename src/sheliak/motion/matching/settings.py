@@ -76,7 +76,7 @@ class Tuning:
     """How soon the difference that a jump leaves dies away."""
     velocity_halflife: float = 0.2
     facing_halflife: float = 0.2
-    """How soon the capsule answers the stick. Predictions are right if these two are."""
+    """How soon the capsule answers the stick, for predicting where it will be."""
     adjust_halflife: float = 0.15
     """How soon the body is drawn to the capsule."""
     max_distance: float = 0.15
