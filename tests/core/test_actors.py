@@ -86,3 +86,12 @@ def test_an_actor_destroyed_in_a_tick_stays_until_its_end():
     scene.step()
     assert present == [True, False]
     assert actor.find(Badge) is None
+
+
+def test_a_prerequisite_asked_for_twice_holds_until_both_handles_close():
+    scene, order = Scene(), []
+    a, b = tickers(scene, order, "A", "B")
+    for handle in [a.tick_after(b), a.tick_after(b)]:
+        handle.close()
+        scene.step()
+    assert order == ["B", "A", "A", "B"]

@@ -54,7 +54,7 @@ def hips_and_hands(member):
     ("bend", "speed"), [(0, 1.0), (25, 0.8), (-25, 1.2), (45, 1.0), (-45, 0.7)]
 )
 def test_two_who_approach_find_the_handshake_and_reach_its_placement(
-    handshake, salsa, bearing, bend, speed
+    handshake, bearing, bend, speed
 ):
     stage = Stage()
     wanted = Availability(handshake)

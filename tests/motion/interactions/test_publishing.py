@@ -108,6 +108,22 @@ def test_a_character_that_is_nowhere_spoils_nothing_for_the_rest():
     assert (a.result.partners, lost.result, dizzy.result) == ((2,), None, None)
 
 
+@pytest.mark.logs_errors
+def test_a_character_whose_motion_cannot_be_read_is_left_out(caplog):
+    stage = Stage()
+    a, broken = stage.pair(ANY)
+    stage.add(0.3, 1.2, 180, ANY)
+    broken.pose = [1.0, 2.0]
+    stage.step(2)
+    assert a.result.partners == (3,)
+    assert "the motion of actor#2 could not be read" in caplog.text
+
+
+def test_only_availabilities_can_be_published():
+    with pytest.raises(SheliakError, match="an Availability, but not InteractionDatabase"):
+        Stage().add(0, 0, 0).publish(MEETING)
+
+
 @pytest.mark.parametrize(
     ("settings", "problem"),
     [

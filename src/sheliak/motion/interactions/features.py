@@ -68,9 +68,9 @@ def entry_rows(parts: Sequence[Part], frames: Sequence[int], weights: Weights) -
     role_weights = _role_weights(weights) / count
     pair_weights = np.array([weights.distance, *[weights.facing / 2] * 4])
     pair_weights /= len(list(combinations(parts, 2)))
-    role_asked = (np.arange(layout.ROLE_WIDTH) < layout.PHASE) * 1.0
+    role_asked = (np.arange(layout.ROLE_WIDTH) < layout.PHASE).astype(np.float64)
     pair_asked = np.ones(layout.PAIR_WIDTH)
-    blocks = []
+    blocks: list[tuple[Floats, Floats, Floats]] = []
     for role, part in enumerate(parts):
         blocks += [
             (_pair_features(other, part), pair_weights, pair_asked) for other in parts[:role]

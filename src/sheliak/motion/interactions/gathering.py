@@ -1,14 +1,14 @@
 """One tick's availabilities, as arrays: who could meet whom, and the searches among them."""
 
+import logging
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from math import nan
+from math import inf, nan
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...core import SheliakError
 from . import layout
 from .catalogue import OFFER, Catalogue
 from .database import InteractionDatabase
@@ -18,9 +18,10 @@ from .search import search_island
 if TYPE_CHECKING:
     from .participant import Participant
 
+log = logging.getLogger("sheliak.interactions")
+
 _STATE = Struct(f"{layout.CEILING + 1}d")
 _STATE_BYTES = 8 * layout.STATE_WIDTH
-_POSE_WIDTH = layout.ROLE_WIDTH - layout.POSE
 
 
 class Candidate(NamedTuple):
@@ -92,28 +93,34 @@ class Gathering:
 
     def predict(self, span: range, members: Sequence["Participant"], now: float) -> None:
         """Read the members' states as they are now, and predict their trajectories."""
-        pack, states, never, always = _STATE.pack_into, self._state_bytes, -np.inf, np.inf
+        pack, states = _STATE.pack_into, self._state_bytes
         for member in members:
-            actor, velocity, wish = member.actor, member.velocity, member.desired_velocity
-            x, y, z = actor.position
-            phase, posed = member.phase, member.pose is not None
-            pack(
-                states,
-                member._place * _STATE_BYTES,
-                x,
-                y,
-                z,
-                actor.yaw,
-                velocity[0],
-                velocity[1],
-                wish[0],
-                wish[1],
-                nan if phase is None else phase,
-                posed,
-                never if now < member._free_at else always,
-            )
-            if posed:
-                self._read_pose(member)
+            try:
+                if member.sense is not None and member._island is not None:
+                    member.sense()
+                actor, velocity, wish = member.actor, member.velocity, member.desired_velocity
+                x, y, z = actor.position
+                phase, pose = member.phase, member.pose
+                pack(
+                    states,
+                    member._place * _STATE_BYTES,
+                    x,
+                    y,
+                    z,
+                    actor.yaw,
+                    velocity[0],
+                    velocity[1],
+                    wish[0],
+                    wish[1],
+                    nan if phase is None else phase,
+                    pose is not None,
+                    -inf if now < member._free_at else inf,
+                )
+                if pose is not None:
+                    self.states[member._place, layout.FEATURES + layout.POSE :] = pose
+            except Exception:
+                log.exception("the motion of %s could not be read", member.actor)
+                self.states[member._place] = nan
         predict_trajectories(self.states, self._grouped, span.start, span.stop)
 
     def set_ceiling(self, member: "Participant", cost: float) -> None:
@@ -148,8 +155,3 @@ class Gathering:
         cost, *places, database, entry = row
         cast = tuple([int(place) for place in places if place >= 0])
         return Candidate(cost, cast, self._catalogue.databases[int(database)], int(entry))
-
-    def _read_pose(self, member: "Participant") -> None:
-        if np.shape(member.pose) != (_POSE_WIDTH,):  # type: ignore[arg-type]
-            raise SheliakError(f"the pose of {member.actor} must come from pose_features")
-        self.states[member._place, layout.FEATURES + layout.POSE :] = member.pose

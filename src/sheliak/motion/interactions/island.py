@@ -60,9 +60,6 @@ class Island:
             return
         self.predicted = True
         system = self._system
-        for member in self.members:
-            if member.sense is not None and member._island is self:
-                member._sense()
         self.gathering.predict(self.span, self.members, system.scene.clock.now)
         if system.trace is not None:
             for member in self.members:
@@ -92,8 +89,12 @@ class Island:
             return
         self._changed += running
         running = [one for one in running if not one.over]
-        chosen = self._cheapest_first(rows, running) if rows else running
-        if any(one not in chosen for one in running):
+        if not rows:
+            for one in running:
+                one.give_results()
+            return
+        chosen = self._cheapest_first(rows, running)
+        if not all(one in chosen for one in running):
             # That frees its other members, whose candidates the ceilings hid.
             for one in running:
                 for member in one.members:
@@ -109,7 +110,9 @@ class Island:
                 system.start(one)
                 self._changed.append(one)
 
-    def _cheapest_first(self, rows: list[list[float]], running: list[Running]) -> list[Running]:
+    def _cheapest_first(
+        self, rows: list[list[float]], running: list[Running]
+    ) -> dict[Running, None]:
         """Ties go to what is running, and then to the lowest actor ids."""
         gathering, now = self.gathering, self._system.scene.clock.now
         queue = [(one.cost, 0, place) for place, one in enumerate(running)]
@@ -121,7 +124,7 @@ class Island:
             for member in self.members
             if member._island is not self or member.actor.destroyed or now < member._free_at
         }
-        chosen = []
+        chosen: dict[Running, None] = {}
         for _, is_new, place in queue:
             if not is_new:
                 one = running[place]
@@ -134,6 +137,6 @@ class Island:
                     continue
             else:
                 continue
-            chosen.append(one)
+            chosen[one] = None
             taken.update([member._place for member in one.members])
         return chosen

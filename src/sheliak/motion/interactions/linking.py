@@ -18,6 +18,11 @@ TURNING_SPEED, STRIDING_SPEED = 0.1, 0.8
 
 
 @subkernel
+def _cell(coordinate: float) -> int:
+    return floor(coordinate) if abs(coordinate) < 1e15 else 0
+
+
+@subkernel
 def _bucket(column: int, row: int, size: int) -> int:
     return ((column * 73856093) ^ (row * 19349663)) & (size - 1)
 
@@ -52,8 +57,8 @@ def link_offers(
     columns, rows, chain, near, buckets = 0, count, 2 * count, 3 * count, 4 * count
     size = len(scratch) - buckets
     for m in range(count):
-        scratch[columns + m] = floor(places[m, 0] / reach)
-        scratch[rows + m] = floor(places[m, 1] / reach)
+        scratch[columns + m] = _cell(places[m, 0] / reach)
+        scratch[rows + m] = _cell(places[m, 1] / reach)
         bucket = buckets + _bucket(scratch[columns + m], scratch[rows + m], size)
         scratch[chain + m] = scratch[bucket]
         scratch[bucket] = m

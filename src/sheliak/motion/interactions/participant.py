@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ...core import Component, HandleGroup, Signal, TickCycleError, TickStage, Triple
+from ...core import Component, HandleGroup, SheliakError, Signal, TickCycleError, TickStage, Triple
 from ...core.ticking import TickEntry
 from .availability import Availability, Ending, Result
 
@@ -69,6 +69,9 @@ class Participant(Component):
 
     def publish(self, *availabilities: Availability) -> Result | None:
         """Offer these for the next tick, and get what the last tick's led to. Thread-safe."""
+        for one in availabilities:
+            if not isinstance(one, Availability):
+                raise SheliakError(f"{self.actor} can publish an Availability, but not {one!r}")
         island = self._island
         if island is not None:
             if not island.searched:
@@ -99,13 +102,6 @@ class Participant(Component):
         """Name what moves the character, if that ticks after the movement stage."""
         self._mover = mover._entry() if isinstance(mover, Component) else mover
         self._join(self._island)
-
-    def _sense(self) -> None:
-        try:
-            if self.sense is not None:
-                self.sense()
-        except Exception:
-            log.exception("%s failed to sense its motion", self)
 
     def _join(self, island: "Island | None") -> None:
         self._prerequisites.close()

@@ -18,6 +18,8 @@ log = logging.getLogger("sheliak.interactions")
 
 # Walls are felt for with a ball at the waist: above any step, and inside any pawn's capsule.
 WAIST, BALL = 0.9, 0.2
+# Half the cost of a named tuple's own constructor.
+_new = tuple.__new__
 
 
 class Running:
@@ -27,7 +29,8 @@ class Running:
         self, members: list["Participant"], database: InteractionDatabase, entry: int, cost: float
     ) -> None:
         self.members = members
-        self.ids = tuple([member.actor.id for member in members])
+        self._actors = [member.actor for member in members]
+        self.ids = tuple([actor.id for actor in self._actors])
         self.eldest = members[self.ids.index(min(self.ids))]
         self.database = database
         self.take, self.time = database.entry(entry)
@@ -36,9 +39,9 @@ class Running:
         self.over = False
         self._scene = members[0].scene
         self._partners = [tuple([i for i in self.ids if i != own]) for own in self.ids]
-        self._warp = Warp(database, self.take, self.time, self._placements())
-        self._laid = self._warp.laid(self.time)
-        self._targets = self._warp.targets(self.time, self._laid)
+        placements = self._placements()
+        self._warp = Warp(database, self.take, self.time, placements)
+        self._look_ahead(placements)
         self._news: deque[tuple[Participant, Result | Ending, bool]] = deque()
 
     def has_room(self) -> bool:
@@ -60,46 +63,43 @@ class Running:
 
     def advance(self) -> None:
         """Move on a tick, now that the members have: price continuing, or end."""
-        database, warp, dt = self.database, self._warp, self._scene.clock.dt
-        self.time += dt
-        placements = self._placements()
-        slip = max(
-            hypot(actual[0] - target[0], actual[1] - target[1])
-            for actual, target in zip(placements, self._targets, strict=True)
-        )
-        misfit = warp.misfit(placements, self._laid)
-        self.cost = misfit + database.cost_bias - database.continuing_bias
-        if self.time > warp.seconds + 1e-6:
+        database = self.database
+        self.time += self._scene.clock.dt
+        if self.time > self._warp.seconds + 1e-6:
             self.end("finished")
-        elif not (
-            slip <= database.max_slip
-            and self.cost < database.cost_limit
-            and self._can_reach(warp.targets(self.time + dt, warp.laid(self.time + dt)))
-        ):
+            return
+        placements, targets = self._placements(), self._next_targets
+        misfit = self._warp.misfit(placements, self._next_laid)
+        self.cost = misfit + database.cost_bias - database.continuing_bias
+        going = self.cost < database.cost_limit
+        for role, (x, y, _) in enumerate(placements):
+            going = going and hypot(x - targets[role][0], y - targets[role][1]) <= database.max_slip
+        self._look_ahead(targets)
+        if not (going and self._can_reach(self._next_targets)):
             self.end("blocked")
 
     def give_results(self, *, first: bool = False) -> None:
-        now, soon = self._targets, self.time + self._scene.clock.dt
-        self._laid = self._warp.laid(soon)
-        self._targets = self._warp.targets(soon, self._laid)
+        database = self.database
         for role, member in enumerate(self.members):
-            (x, y, yaw), (next_x, next_y, next_yaw) = now[role], self._targets[role]
+            (x, y, yaw), (next_x, next_y, next_yaw) = self._targets[role], self._next_targets[role]
             z = member.actor.position[2]
-            member.result = result = Result(
-                self.database,
+            fields = (
+                database,
                 self.take,
                 self.time,
-                self.database.roles[role],
+                database.roles[role],
                 self._partners[role],
                 self.ids,
                 self.cost,
                 self.id,
-                Vec3(x, y, z),
+                _new(Vec3, (x, y, z)),
                 yaw,
-                Vec3(next_x, next_y, z),
+                _new(Vec3, (next_x, next_y, z)),
                 next_yaw,
             )
-            self._news.append((member, result, first))
+            member.result = result = _new(Result, fields)
+            if first or member.updated.listeners:
+                self._news.append((member, result, first))
 
     def end(self, reason: str) -> None:
         """End it for everyone. Unless another takes over, they sit out the blend-out."""
@@ -142,8 +142,14 @@ class Running:
             **more,
         )
 
+    def _look_ahead(self, targets: list[Triple]) -> None:
+        soon = self.time + self._scene.clock.dt
+        self._targets = targets
+        self._next_laid = self._warp.laid(soon)
+        self._next_targets = self._warp.targets(soon, self._next_laid)
+
     def _placements(self) -> list[Triple]:
-        return [(*member.actor.position[:2], member.actor.yaw) for member in self.members]
+        return [(actor.position[0], actor.position[1], actor.yaw) for actor in self._actors]
 
     def _can_reach(self, targets: list[Triple]) -> bool:
         tracer = self._scene.find(Tracer)

@@ -137,14 +137,13 @@ class Interactions:
 
     def _end_lapsed(self) -> None:
         self._running.sort(key=lambda running: running.id)
-        # A listener may withdraw a member of one that was already looked at; that ends it too.
         for running in self._running:
             for role, member in enumerate(running.members):
                 if running.over:
                     break
                 if member.actor.destroyed:
                     member.leave("removed")
-                elif not any(
+                elif member._published != member._standing and not any(
                     one.database is running.database and one.role_mask >> role & 1
                     for one in member._published
                 ):

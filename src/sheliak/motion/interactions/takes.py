@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..skeleton import Pose, Skeleton
 
 # Takes the sway of each step out of a root that is found from the hips.
 ROOT_SMOOTHING = 0.1
+_TWO_FRAMES = Struct("6d")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _OTHER_SIDE = {"left": "right", "right": "left", "l": "r", "r": "l"}
 
@@ -121,6 +123,8 @@ class Part:
             track[:, 2] = np.unwrap(track[:, 2], period=360.0)
         self.track: Floats = track
         """F × 3: the root's x, y and yaw in the take's frame. The yaw is never wrapped."""
+        # Read on every tick of an interaction, for which NumPy is slow.
+        self._track_bytes, self._last = track.tobytes(), len(track) - 1
 
     @cached_property
     def clip(self) -> Clip:
@@ -134,11 +138,13 @@ class Part:
 
     def root_at(self, time: float) -> Triple:
         """The root's x, y and yaw."""
-        last = len(self.track) - 1
-        position = min(max(time * self.rate, 0.0), last)
-        frame = min(int(position), last - 1)
-        share = position - frame
-        (x, y, yaw), (x2, y2, yaw2) = self.track[frame : frame + 2].tolist()
+        position = time * self.rate
+        if 0.0 <= position < self._last:
+            frame = int(position)
+            share = position - frame
+        else:
+            frame, share = (self._last - 1, 1.0) if position > 0.0 else (0, 0.0)
+        x, y, yaw, x2, y2, yaw2 = _TWO_FRAMES.unpack_from(self._track_bytes, 24 * frame)
         return x + (x2 - x) * share, y + (y2 - y) * share, yaw + (yaw2 - yaw) * share
 
 

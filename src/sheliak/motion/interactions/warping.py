@@ -22,6 +22,7 @@ class Warp:
         self._database = database
         self._parts = database.parts(take)
         self._start = time
+        self._pairs = tuple(combinations(range(len(placements)), 2))
         self.seconds = self._parts[0].seconds
         roots = [part.root_at(time) for part in self._parts]
         heaviest = max(database.warp_weights)
@@ -48,12 +49,15 @@ class Warp:
         for part in self._parts:
             x, y, yaw = part.root_at(time)
             x, y = x - from_x, y - from_y
-            placements.append((to_x + x * c - y * s, to_y + x * s + y * c, yaw + self._turn))
+            yaw = wrap_angle(yaw + self._turn)
+            placements.append((to_x + x * c - y * s, to_y + x * s + y * c, yaw))
         return placements
 
-    def targets(self, time: float, laid: Sequence[Triple]) -> list[Triple]:
+    def targets(self, time: float, laid: list[Triple]) -> list[Triple]:
         """Where each member should be: from where it started, more and more onto `laid(time)`."""
         left = 1.0 - eased((time - self._start) / self._database.warp_seconds)
+        if not left:
+            return laid
         return [
             (x + dx * left, y + dy * left, wrap_angle(yaw + turn * left))
             for (x, y, yaw), (dx, dy, turn) in zip(laid, self._errors, strict=True)
@@ -62,16 +66,21 @@ class Warp:
     def misfit(self, placements: Sequence[Triple], laid: Sequence[Triple]) -> float:
         """The placement's share of a search's cost."""
         weights, total = self._database.weights, 0.0
-        pairs = list(combinations(range(len(laid)), 2))
-        for a, b in pairs:
-            x, y = placements[b][0] - placements[a][0], placements[b][1] - placements[a][1]
-            laid_x, laid_y = laid[b][0] - laid[a][0], laid[b][1] - laid[a][1]
+        for first, second in self._pairs:
+            a, b, laid_a, laid_b = placements[first], placements[second], laid[first], laid[second]
+            x, y, laid_x, laid_y = (
+                b[0] - a[0],
+                b[1] - a[1],
+                laid_b[0] - laid_a[0],
+                laid_b[1] - laid_a[1],
+            )
+            gap = hypot(x, y) - hypot(laid_x, laid_y)
             swing = atan2(y, x) - atan2(laid_y, laid_x)
-            total += weights.distance * (hypot(x, y) - hypot(laid_x, laid_y)) ** 2
-            for role in (a, b):
-                error = swing - radians(placements[role][2] - laid[role][2])
-                total += weights.facing * (1.0 - cos(error))
-        return total / len(pairs)
+            aligned = cos(swing - radians(a[2] - laid_a[2])) + cos(
+                swing - radians(b[2] - laid_b[2])
+            )
+            total += weights.distance * gap * gap + weights.facing * (2.0 - aligned)
+        return total / len(self._pairs)
 
 
 def _centre(placements: Sequence[Triple], weights: Sequence[float]) -> tuple[float, float]:
