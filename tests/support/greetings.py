@@ -26,8 +26,10 @@ def interactor(player):
 
 
 def offer(match, player, name, **fields):
+    """Offer it until the pawn starts any interaction."""
     asset = match.game.library.get(f"interactions/{name}")
-    return interactor(player).offer(Offer(interaction=asset, **fields))
+    handle = interactor(player).offer(Offer(interaction=asset, **fields))
+    interactor(player).started.connect(lambda _: handle.close())
 
 
 def arrive(match, *places):

@@ -5,7 +5,7 @@ import pytest
 from sheliak import Command
 from sheliak.core import wrap_angle
 from sheliak.gameplay import Health
-from sheliak.gameplay.interactions import Interactor
+from sheliak.motion.interactions import Interactions
 from sheliak.physics import Movement, Physics
 from tests.support.greetings import approach, arrive, interactor, offer, open_square, ring, until
 from tests.support.matches import heard, hold
@@ -51,12 +51,13 @@ def test_approaching_pawns_find_it_take_distinct_roles_and_reach_its_placement(m
         assert abs(wrap_angle(player.pawn.yaw - first.yaw - mark[2] + marks[0][2])) < 1
 
     assert until(match, commands, lambda: not interactor(players[0]).busy)
+    match.run(0.2)
     assert all(map(is_free, players))
     for channel, told in (
         ("Started", messages[: len(players)]),
         ("Ended", messages[len(players) :]),
     ):
-        assert {message.channel for message in told} == {f"Interaction.{channel}"}
+        assert {message.event for message in told} == {f"Interaction.{channel}"}
         assert sorted((m.actor, m.interaction, m.clip, m.role) for m in told) == [
             (player.pawn.id, results[0].interaction, results[0].clip, result.role)
             for player, result in zip(players, results, strict=True)
@@ -82,9 +83,10 @@ def test_a_wall_between_them_prevents_it(match):
     assert dist(*(player.pawn.position for player in players)) < 1
 
 
-def test_a_wall_that_comes_between_them_ends_it_and_is_not_crossed(match):
+@pytest.mark.parametrize("name", ["handshake", "takedown"])
+def test_a_wall_that_comes_between_them_ends_it_and_is_not_crossed(match, name):
     messages = heard(match, "Interaction.Ended")
-    (ada, _), commands = begin(match, "handshake")
+    (ada, _), commands = begin(match, name)
     face = ada.pawn.position.y + 0.5
     match.scene.get(Physics).add_blocker((0, face + 0.05, 0), (4, 0.1, 3))
     hold(match, commands, 1.5)
@@ -107,10 +109,11 @@ def test_losing_a_member_frees_the_rest_who_blend_out(match, mishap, reason):
     messages = heard(match, "Interaction.Ended")
     (*others, lost), commands = begin(match, "cheer")
     hold(match, commands, 1)
+    tags = lost.abilities.tags
     mishap(match, lost)
     assert [message.reason for message in messages] == [reason] * 3
     assert all(map(is_free, others))
-    assert "Status.Rooted" not in lost.abilities.tags
+    assert "Status.Rooted" not in tags
     assert all(interactor(player).showing for player in others)
     match.run(0.5)
     assert not any(interactor(player).showing for player in others)
@@ -190,14 +193,21 @@ def test_a_role_that_stays_lies_there_until_it_moves():
     with open_square(*cut) as match:
         (attacker, victim), commands = approach(match, "takedown")
         ended = heard(match, "Interaction.Ended")
-        for player in (attacker, victim):
-            interactor(player).ended.connect(lambda _: commands.clear())
         assert until(match, commands, lambda: ended)
-        attacker.pawn.remove(attacker.pawn.get(Interactor))
         match.run(2)
         assert interactor(victim).showing
+        assert not interactor(attacker).showing
         hold(match, {victim: Command(move=(0, 1))}, 0.5)
         assert not interactor(victim).showing
+
+
+def test_greetings_far_apart_stay_in_islands_of_their_own(match):
+    players, commands = arrive(match, *ring(2), *ring(2, centre=(7, 0)))
+    for player in players:
+        offer(match, player, "handshake")
+    hold(match, commands, 1.5)
+    assert all(interactor(player).busy for player in players)
+    assert [len(island) for island in match.scene.get(Interactions).islands] == [2, 2]
 
 
 def test_a_crowd_hashes_the_same_on_1_and_8_threads():
@@ -217,5 +227,5 @@ def test_a_crowd_hashes_the_same_on_1_and_8_threads():
             return hashes, sorted((m.actor, m.interaction, m.database) for m in started)
 
     hashes, started = play(1)
-    assert len(started) == 30
+    assert len({actor for actor, _, _ in started}) == 30
     assert (hashes, started) == play(8)

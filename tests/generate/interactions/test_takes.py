@@ -2,7 +2,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from tests.support.motion_files import write_bvh
 
 from sheliak.content import Library
 from sheliak.core import SheliakError
@@ -13,6 +12,7 @@ from sheliak.generate.interactions.performance import PALM
 from sheliak.geometry import transforms
 from sheliak.motion import Pose
 from tests.support.greetings import catalog
+from tests.support.motion_files import write_bvh
 
 NAMES = ("handshake", "high_five", "takedown", "cheer")
 ATHLETE, BRAWLER = make_skeleton((1, 1, 1)), make_skeleton((1.2, 1.2, 1))

@@ -13,7 +13,8 @@ from sheliak.physics import Movement
 from ..health import is_alive
 from ..hero import Hero
 from ..pawn_extension import PawnExtension
-from .offers import InteractionAsset, Offer, TimedEvent
+from .capsule import Capsule
+from .offers import InteractionAsset, Offer, TimedEvent, continuing
 from .showing import Showing
 from .takeover import Takeover
 
@@ -55,6 +56,7 @@ class Interactor(Component, PoseSource):
 
     def on_attach(self) -> None:
         self._movement = self.actor.get(Movement)
+        self._capsule = Capsule(self._movement)
         if not self.scene.authority:
             return
         # Imported here, so that a game without interactions never loads the search.
@@ -79,7 +81,9 @@ class Interactor(Component, PoseSource):
         if "showing" in changed:
             self._release()
             if self.busy:
-                self._takeover = Takeover(self.actor, self._asset(self.interaction_id))
+                self._takeover = Takeover(
+                    self.actor, self._asset(self.interaction_id), self._capsule
+                )
         if self.busy and self._movement.predicted:
             self.actor.yaw = self.led_yaw
 
@@ -176,17 +180,15 @@ class Interactor(Component, PoseSource):
             participant.desired_velocity = (x * speed, y * speed, 0.0)
 
     def _start(self, result: "Result") -> None:
-        from sheliak.motion.interactions import Availability
-
         asset, now = self._asset(result.database.name), self.scene.clock.now
         self._release()
         self.result, self._staying = result, False
         # With nothing else on offer, nothing cheaper can take it away half way.
-        self._current = (Availability(result.database, (result.role,), radius=100.0),)
+        self._current = (continuing(result, self.scene),)
         self._participant.wanted = self._current
         self.showing = tuple(Showing(asset.id, result.clip, result.role, now - result.time, now))
         self.led_yaw = self.actor.yaw
-        self._takeover = Takeover(self.actor, asset)
+        self._takeover = Takeover(self.actor, asset, self._capsule)
         self._events = sorted(
             (
                 event

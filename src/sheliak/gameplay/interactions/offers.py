@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
+from math import dist
 from typing import TYPE_CHECKING, Annotated, Protocol, Self, cast
 
 from pydantic import Field, model_validator
 
 from sheliak.content import Definition, Of
-from sheliak.core import Tag, did_you_mean
+from sheliak.core import Scene, Tag, did_you_mean
 
 if TYPE_CHECKING:
     from sheliak.motion import Clip, Skeleton
-    from sheliak.motion.interactions import Availability, InteractionDatabase
+    from sheliak.motion.interactions import Availability, InteractionDatabase, Result
 
 _FEW = Field(max_length=16)
 
@@ -70,3 +72,17 @@ class Offer(Definition):
 
         database = self.asset.database()
         return Availability(database, self.roles, self.radius, self.offers, self.requires)
+
+
+def continuing(result: "Result", scene: Scene) -> "Availability":
+    """Keeps an interaction going. It reaches the partners and little more, so islands stay small."""
+    from sheliak.motion.interactions import Availability
+
+    database = result.database
+    places = [scene.actors[member].position for member in result.members if member in scene.actors]
+    gaps = [dist(*pair) for pair in combinations(places, 2)]
+    tracks = [
+        part.track[int(result.time * part.rate) :, :2] for part in database.parts(result.clip)
+    ]
+    gaps += [float(((a - b) ** 2).sum(1).max()) ** 0.5 for a, b in combinations(tracks, 2)]
+    return Availability(database, (result.role,), max(gaps) + 2 * database.max_slip)

@@ -10,6 +10,7 @@ from sheliak.physics.movement import MAX_LAUNCH_SPEED
 from .. import tags
 from ..hero import Hero
 from ..pawn_extension import PawnExtension
+from .capsule import Capsule
 from .offers import InteractionAsset
 
 if TYPE_CHECKING:
@@ -26,9 +27,9 @@ _SAME_WAY = cos(radians(70.0))
 class Takeover:
     """A replica makes one too, so that its pawn keeps the match's size and ignores the view."""
 
-    def __init__(self, pawn: Actor, asset: InteractionAsset) -> None:
+    def __init__(self, pawn: Actor, asset: InteractionAsset, capsule: Capsule) -> None:
         self._pawn = pawn
-        self._movement = movement = pawn.get(Movement)
+        self._movement = pawn.get(Movement)
         self._hero = hero = pawn.find(Hero)
         self._undo = undo = HandleGroup()
         extension = pawn.find(PawnExtension)
@@ -38,10 +39,7 @@ class Takeover:
         self._breakable = asset.breakable and human
         self._held = (0.0, 0.0) if hero is None else hero.move
 
-        radius = movement.radius
-        if radius > asset.capsule_radius:
-            movement.radius = asset.capsule_radius
-            undo.on_close(lambda: setattr(movement, "radius", radius))
+        undo.add(capsule.shrink(asset.capsule_radius))
         if hero is not None and hero.facing == "view":
             hero.facing = "movement"
             undo.on_close(lambda: setattr(hero, "facing", "view"))

@@ -1,6 +1,7 @@
 """The walk to a mark, and where steps put the feet."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import hypot
 
 import numpy as np
@@ -51,7 +52,7 @@ def foot_track(steps: Sequence[Step], times: Floats) -> tuple[Floats, Floats, Fl
     """One foot's x, y and yaw, its height and its pitch. It starts where its first step lands."""
     places = np.tile(np.array(steps[0].to, np.float64), (len(times), 1))
     heights, pitches = np.zeros(len(times)), np.zeros(len(times))
-    for before, (_, lift, land, to, height) in zip(steps, steps[1:], strict=False):
+    for before, (_, lift, land, to, height) in pairwise(steps):
         move = np.subtract(to, before.to)
         share = np.clip((times - lift) / (land - lift), 0.0, 1.0)
         places += eased(share)[:, None] * move

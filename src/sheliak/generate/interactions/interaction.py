@@ -53,7 +53,7 @@ class InteractionTake(Definition):
     end: _Seconds | None = None
     """With `start`, the part of the files to use. Other times count from `start`."""
     entry: tuple[_Seconds, _Seconds] | None = None
-    """When a search may enter it; by default, during a generated walk-in or a file's first third."""
+    """When a search may enter it; by default, a generated walk-in or a file's first third."""
     events: _Events | None = None
     """In place of the interaction's."""
 
@@ -99,7 +99,7 @@ class Interaction(Definition):
     warp_seconds: float = Field(default=0.4, ge=0.01, le=10)
     blend_in: float = Field(default=0.25, ge=0, le=10)
     blend_out: float = Field(default=0.25, ge=0, le=10)
-    capsule_radius: float = Field(default=0.3, ge=0.2, le=10)
+    capsule_radius: float = Field(default=0.35, ge=0.2, le=10)
     """The most that a member's is while it plays, so that partners can come close."""
     breakable: bool = True
     """Whether a human can walk out of it."""

@@ -56,8 +56,8 @@ class Performance:
             rotations[:, [limb.root, limb.middle, limb.end]] = local.swapaxes(0, 1)
 
         for leg, toe, (ankle, foot, pitch) in zip(body.legs, body.toes, ankles, strict=True):
-            # The hips' own forward lifts the knees of a body that sits or lies.
-            bend(leg, ankle, foot, foot[:, 1] * (1.0, 1.0, 0.0) + world[:, 0, 1, :3] * _UP)
+            # The knee hinges about the foot's own right, whether the leg hangs or is stretched out.
+            bend(leg, ankle, foot, np.cross(foot[:, 0], ankle - world[:, leg.root, 3, :3]))
             rotations[:, toe] = transforms.from_axis_angle((1, 0, 0), np.maximum(-pitch, 0.0))
         for side, hand in self.script.hands.items():
             bend(body.arms[side], *self._wrist(side, hand, body.arms[side], world))
@@ -120,7 +120,8 @@ class Performance:
         palm = outwards * PALM * arm.lower / (ELBOW - WRIST)
         wrist = self._own(sample(hand.palm, times)) - palm @ wanted
         loose = world[:, arm.end]
-        turn = transforms.nlerp(*map(transforms.from_matrices, (loose, wanted)), weight[:, 0])
+        before, after = transforms.from_matrices(loose), transforms.from_matrices(wanted)
+        turn = transforms.nlerp(before, after, weight[:, 0])
         return (
             loose[:, 3, :3] * (1.0 - weight) + wrist * weight,
             transforms.to_matrices(turn)[:, :3, :3],

@@ -2,16 +2,19 @@
 
 import numpy as np
 
+from ...core import Triple
 from ...geometry.transforms import transform_points
 from ..anatomy import make_skeleton
 from .footwork import WALK_IN, beside
 from .performance import Performance
-from .script import LEFT, RIGHT, Keys, Reach, Script, Step
+from .script import LEFT, RIGHT, Keys, Reach, Script, Step, turned
 
 _SECONDS = 3.6
 _BEHIND = 0.7
 _SHOULDER = (0.19, -0.07, 0.26)
 """Where a hand grips the right shoulder, from the chest's joint."""
+_ASIDE = (-0.85, -0.3, -52.0)
+"""Where the attacker steps to, out of the way."""
 _SIDES = ((LEFT, -1.0), (RIGHT, 1.0))
 
 
@@ -106,29 +109,40 @@ def _attacker(victim: Script) -> Script:
     }
 
     def grip(sign: float) -> Reach:
-        palm = {-0.25: (0.24 * sign, 0.25, 1.56)}
+        palm = {-0.3: (0.28 * sign, 0.46, 1.3), -0.05: (0.24 * sign, 0.55, 1.57)}
         for time, matrix in chests.items():
             x, y, z = transform_points(matrix, np.multiply(_SHOULDER, (sign, 1, 1))).tolist()
             palm[time] = (x, y + _BEHIND, z)
-        weight = {-0.5: 0.0, 0.05: 1.0, 0.56: 1.0, 0.9: 0.0}
-        return Reach(weight, palm, {0: (0, 1, 0.6)}, {0: (0, 0.6, -1)}, (0.8, -0.3, -1.0))
+        # Then hands on hips, while the victim collects itself.
+        x, y, z = _seen_aside(0.21 * sign, 0.04, 1.0)
+        palm[1.0] = (x + _ASIDE[0], y + _ASIDE[1], z)
+        return Reach(
+            weight={-0.55: 0, 0.05: 1, 0.56: 1, 0.92: 0, 1.05: 0, 1.6: 1, 2.95: 1, 3.5: 0},
+            palm=palm,
+            fingers={0.9: (0, 1, 0.6), 1.05: _seen_aside(-0.4 * sign, 0.7, -0.7)},
+            facing={0.9: (0, 0.6, -1), 1.05: _seen_aside(-sign, 0, 0)},
+            elbow=(1.0, -0.4, -0.6),
+        )
 
-    aside = (-0.85, -0.3, -52.0)
     angles: dict[str, Keys] = {
         "root": {-0.6: 0, -0.1: (0, 0, -0.07), 0.2: (0, 0.05, -0.05), 0.7: (0, 0, -0.13), 1.4: 0},
         "spine": {-0.6: 0, 0.05: -14, 0.4: -5, 0.8: (-8, -16, 0), 1.4: 2, 2.9: 2, 3.5: 0},
         "chest": {0.2: 0, 0.7: (-10, -6, 0), 1.4: 5, 2.9: 5, 3.5: 0},
         "head": {-0.6: 0, 0.05: 8, 0.8: (0, -6, 0), 1.4: -24, 1.8: (0, -22, 10), 2.6: -14, 3.4: 0},
-        # Hands on hips, while the victim collects itself.
-        "upper_arm": {0.55: 0, 0.85: (0, 36, 10), 1.5: (44, -14, 34), 2.9: (44, -14, 34), 3.55: 0},
-        "forearm": {0.55: 0, 0.9: 40, 1.5: 66, 2.9: 66, 3.55: 0},
+        "upper_arm": {0.5: 0, 0.85: (0, 30, 10), 1.5: 0},
+        "forearm": {0.5: 0, 0.85: 45, 1.6: 0},
     }
     steps = (
         Step(LEFT, 0.2, 0.48, (-0.46, -0.24, -12.0)),
         Step(RIGHT, 0.48, 0.76, (-0.5, -0.5, -48.0)),
-        Step(LEFT, 0.76, 1.04, beside(LEFT, *aside)),
-        Step(RIGHT, 1.04, 1.3, beside(RIGHT, *aside)),
+        Step(LEFT, 0.76, 1.04, beside(LEFT, *_ASIDE)),
+        Step(RIGHT, 1.04, 1.3, beside(RIGHT, *_ASIDE)),
     )
-    path: Keys = {0.18: 0, 0.55: (-0.24, -0.2, -18.0), 0.85: (-0.6, -0.3, -42.0), 1.25: aside}
+    path: Keys = {0.18: 0, 0.55: (-0.24, -0.2, -18.0), 0.85: (-0.6, -0.3, -42.0), 1.25: _ASIDE}
     hands = {side: grip(sign) for side, sign in _SIDES}
     return Script((0.0, -_BEHIND, 0.0), _SECONDS, angles, hands, steps, path)
+
+
+def _seen_aside(x: float, y: float, z: float) -> Triple:
+    x, y, z = turned(np.array((x, y, z), np.float64), _ASIDE[2]).tolist()
+    return x, y, z
