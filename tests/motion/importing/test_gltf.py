@@ -164,6 +164,11 @@ def test_a_uri_never_leaves_the_folder(tmp_path, uri):
         ("skins[0].inverseBindMatrices", 1, "accessors[1].type: must be MAT4 for skins[0].inv"),
         ("accessors[0].count", 4, "accessors[0]: its 4 elements end at byte 256, but bufferViews"),
         ("accessors[0].count", 10**12, "accessors[0].count: decoding this brings the file to"),
+        (
+            "accessors[0]",
+            {"count": 10**6, "type": "MAT4", "componentType": 5126},
+            "accessors[0].count: must be at most 500,000 where there is no bufferView",
+        ),
         ("accessors[1].count", 10**9, "1,000,000,004 vertices; the limit is 2,000,000"),
         ("accessors[1].sparse.count", 5, "sparse.count: must be at most the accessor's count"),
         ("accessors[2].count", 3, "TEXCOORD_0: has 3 elements, but POSITION has 4"),

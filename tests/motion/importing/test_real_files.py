@@ -15,7 +15,7 @@ def folder(third_party_file):
     return third_party_file("motion")
 
 
-@pytest.mark.parametrize("every", [12, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("every", [20, pytest.param(1, marks=pytest.mark.slow)])
 def test_every_file_imports(folder, every):
     paths = sorted(path for path in folder.rglob("*") if path.suffix in SUFFIXES)
     assert len(paths) >= 56

@@ -9,6 +9,8 @@ from ..transforms import Floats
 from .document import Document
 from .fields import MAX_NUMBER, Field
 
+MAX_IMPLIED_ZEROS = 8_000_000
+
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _UNSIGNED = (5121, 5123, 5125)
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -51,6 +53,9 @@ class Accessors:
         self._document.spend(count * width * 8, accessor["count"])
         if accessor["bufferView"]:
             values = self._elements(accessor, dtype, count, width)
+        elif count * width > MAX_IMPLIED_ZEROS:
+            limit = MAX_IMPLIED_ZEROS // width
+            raise accessor["count"].wrong(f"at most {limit:,} where there is no bufferView")
         else:
             values = np.zeros((count, width), dtype)
         if sparse := accessor["sparse"]:

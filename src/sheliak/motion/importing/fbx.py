@@ -29,7 +29,7 @@ def read_fbx(path: Path) -> Source:
     if find_spec("ufbx") is None:
         raise SheliakError(f"{path}: reading FBX needs the fbx extra: pip install 'sheliak[fbx]'")
     with np.load(io.BytesIO(_ask_child(path, data)), allow_pickle=False) as archive:
-        arrays = dict(archive)
+        arrays: dict[str, Any] = dict(archive)
     facts = json.loads(arrays["facts"].tobytes())
     if "error" in facts:
         raise SheliakError(f"{path}: {facts['error']}")
@@ -41,9 +41,10 @@ def read_fbx(path: Path) -> Source:
             return Texture.of(embedded.tobytes())
         return _texture_beside(path, facts["textures"][index], warnings)
 
+    absent: Any = None
     meshes = [
         ImportedMesh(
-            **{name: arrays.get(f"mesh_{index}_{name}") for name in mesh["arrays"]},  # type: ignore[arg-type]
+            **{name: arrays.get(f"mesh_{index}_{name}", absent) for name in mesh["arrays"]},
             name=mesh["name"],
             base_colour=tuple(mesh["base_colour"]),
             texture=None if mesh["texture"] is None else texture(mesh["texture"]),
