@@ -26,7 +26,8 @@ class Mirror:
             rotations = self._in_root_space(np.concatenate([t.pose.rotations for t in takes]))
             neutral = np.linalg.eigh(np.einsum("fja,fjb->jab", rotations, rotations))[1][..., -1]
         reflected = neutral[self._twins] * _FLIP_ROTATION
-        self._corrections = transforms.multiply(transforms.inverse(reflected), neutral)
+        corrections = transforms.multiply(transforms.inverse(reflected), neutral)
+        self._corrections = self._along_bones(skeleton, corrections)
 
     def __call__(self, take: Take) -> Take:
         reflected = self._in_root_space(take.pose.rotations)[:, self._twins] * _FLIP_ROTATION
@@ -40,6 +41,17 @@ class Mirror:
         for joint, parent in enumerate(self._parents[1:], 1):
             rotations[:, joint] = transforms.multiply(rotations[:, parent], local[:, joint])
         return rotations
+
+    def _along_bones(self, skeleton: Skeleton, corrections: Floats) -> Floats:
+        """No pose is quite symmetrical. Let it settle only the twists, which bones leave open."""
+        bones = transforms.normalised(skeleton.offsets)
+        fits = 0.01 * transforms.to_matrices(corrections)[:, :3, :3]
+        for joint, parent in enumerate(self._parents[1:], 1):
+            if self._parents[self._twins[joint]] == self._twins[parent]:
+                fits[parent] += np.outer(bones[joint], bones[self._twins[joint]] * _FLIP)
+        left, _, right = np.linalg.svd(fits)
+        left[:, :, 2] *= np.linalg.det(left @ right)[:, None]
+        return transforms.from_matrices(left @ right)
 
     def _rest(self, skeleton: Skeleton, joints: Joints) -> Floats | None:
         """The rest pose's rotations, turned to face +Y, unless it is lopsided."""

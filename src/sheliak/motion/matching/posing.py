@@ -39,6 +39,7 @@ _MOST_SINK = 0.06
 # A knee that straightens fully snaps.
 _STRAIGHTEST = 0.995
 _LEAST_BEND = 0.1
+_KEPT_BEND = 0.8
 
 
 @subkernel
@@ -166,7 +167,9 @@ def _reach(joints: Floats, limb: Record, parents: Ints, shift: Triple, sink: flo
     ankle, toe = _triple(joints, leg[2], _POSITION), _triple(joints, leg[3], _POSITION)
     (thigh, upper), (shin, lower) = towards(hip, knee), towards(knee, ankle)
     (foot, foot_length), (line, span) = towards(ankle, toe), towards(hip, ankle)
-    longest = max(span, (upper + lower) * _STRAIGHTEST)
+    # A foot in the air need not be exact, so its leg keeps most of its bend.
+    stretch = 1 - _KEPT_BEND * min(shift[2] / _STEP_HEIGHT, 1.0)
+    longest = span + stretch * max((upper + lower) * _STRAIGHTEST - span, 0.0)
     shift = (shift[0], shift[1], shift[2] + sink)
     goal, toe_goal = plus(ankle, shift, 1.0), plus(toe, shift, 1.0)
     out = hypot(goal[0] - hip[0], goal[1] - hip[1])
