@@ -17,6 +17,13 @@ from sheliak.match.catalog import CLASSES, SHIPPED
 SNAPSHOT = Path(__file__).with_name("public_names.txt")
 
 
+def command_names(prefix, group):
+    for name, command in getattr(group, "commands", {}).items():
+        for part in command.params:
+            yield from (f"{prefix} {name} {option}" for option in part.opts + part.secondary_opts)
+        yield from command_names(f"{prefix} {name}", command)
+
+
 def public_names():
     packages = [m.name for m in pkgutil.walk_packages(sheliak.__path__, "sheliak.") if m.ispkg]
     for name in ("sheliak", *packages):
@@ -26,8 +33,7 @@ def public_names():
             for export in getattr(package, "__all__", ()):
                 getattr(package, export)
                 yield f"python {name}.{export}"
-    for name, command in typer.main.get_command(app).commands.items():
-        yield from (f"command {name} {option}" for part in command.params for option in part.opts)
+    yield from command_names("command", typer.main.get_command(app))
     for kind in CLASSES:
         fields = kind.setting_names if issubclass(kind, Component) else kind.model_fields
         yield f"class {kind.__name__}"
