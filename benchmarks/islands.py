@@ -156,7 +156,8 @@ def compare_crowds(databases: list[InteractionDatabase], ticks: int, room: float
         costs.append(each / len(crowd.members))
         print(
             f"  {len(crowd.members):>5,}: {each * 1e3:.2f} ms a tick, "
-            f"{costs[-1] * 1e6:.1f} µs each; {len(islands)} islands of up to {max(map(len, islands))}, "
+            f"{costs[-1] * 1e6:.1f} µs each; "
+            f"{len(islands)} islands of up to {max(map(len, islands))}, "
             f"{crowd.started * 60 / len(turns):,.0f} started a minute"
         )
     print(f"  each of 1,000 costs {costs[1] / costs[0]:.2f}x each of 100 (goal: 1.5x or less)")

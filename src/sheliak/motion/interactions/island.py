@@ -76,67 +76,59 @@ class Island:
                 running.announce()
 
     def _choose(self) -> None:
-        system, gathering = self._system, self.gathering
+        system = self._system
         running = [one for m in self.members if (one := m._running) and one.eldest is m]
         for one in running:
             one.advance()
-            if one.over or not system.exhaustive:
+            if not system.exhaustive:
                 # Only something cheaper can take a member from it.
-                for member in one.members:
-                    gathering.set_ceiling(member, -inf if one.over else one.cost)
-        rows = system.search(self)
-        if not rows and not running:
-            return
-        self._changed += running
-        running = [one for one in running if not one.over]
-        if not rows:
-            for one in running:
-                one.give_results()
-            return
-        chosen = self._cheapest_first(rows, running)
-        if not all(one in chosen for one in running):
-            # That frees its other members, whose candidates the ceilings hid.
-            for one in running:
-                for member in one.members:
-                    gathering.set_ceiling(member, inf)
-            chosen = self._cheapest_first(system.search(self), running)
+                self._set_ceilings(one, -inf if one.over else one.cost)
+        fresh: list[Running] = []
+        replaced: list[Running] = []
+        lifted: list[Running] = []
+        while rows := system.search(self):
+            fresh, replaced = self._cheapest_first(rows)
+            # Replacing one frees its other members, whose candidates the ceilings hid.
+            hiding = [one for one in replaced if one not in lifted]
+            if not hiding or system.exhaustive:
+                break
+            for one in hiding:
+                self._set_ceilings(one, inf)
+            lifted += hiding
+        for one in replaced:
+            one.end("replaced")
         for one in running:
-            if one in chosen:
+            if not one.over:
                 one.give_results()
-            else:
-                one.end("replaced")
-        for one in chosen:
-            if not one.id:
-                system.start(one)
-                self._changed.append(one)
+        for one in fresh:
+            system.start(one)
+        self._changed += running + fresh
 
-    def _cheapest_first(
-        self, rows: list[list[float]], running: list[Running]
-    ) -> dict[Running, None]:
-        """Ties go to what is running, and then to the lowest actor ids."""
+    def _set_ceilings(self, running: Running, cost: float) -> None:
+        for member in running.members:
+            self.gathering.set_ceiling(member, cost)
+
+    def _cheapest_first(self, rows: list[list[float]]) -> tuple[list[Running], list[Running]]:
+        """What is to start, and what that replaces.
+
+        Ties go to what is running, and then to the lowest actor ids.
+        """
         gathering, now = self.gathering, self._system.scene.clock.now
-        queue = [(one.cost, 0, place) for place, one in enumerate(running)]
-        rows.sort()
-        queue += [(row[0], 1, place) for place, row in enumerate(rows)]
-        queue.sort()
-        taken: set[float] = {
-            member._place
-            for member in self.members
-            if member._island is not self or member.actor.destroyed or now < member._free_at
-        }
-        chosen: dict[Running, None] = {}
-        for _, is_new, place in queue:
-            if not is_new:
-                one = running[place]
-                if not taken.isdisjoint([member._place for member in one.members]):
-                    continue
-            elif taken.isdisjoint(rows[place][1:-2]):
-                cost, cast, database, entry = gathering.candidate(rows[place])
-                one = Running([gathering.members[m] for m in cast], database, entry, cost)
-                if not one.has_room():
-                    continue
-            else:
+        fresh: list[Running] = []
+        replaced: list[Running] = []
+        taken: set[float] = set()
+        for row in sorted(rows):
+            if not taken.isdisjoint(row[1:-2]):
                 continue
-            chosen[one] = None
-            taken.update([member._place for member in one.members])
-        return chosen
+            cost, cast, database, entry = gathering.candidate(row)
+            members = [gathering.members[place] for place in cast]
+            if any(m._island is not self or m.actor.destroyed or now < m._free_at for m in members):
+                continue
+            rivals = [m._running for m in members if m._running and m._running not in replaced]
+            if any(rival.cost <= cost for rival in rivals):
+                continue
+            if (one := Running(members, database, entry, cost)).has_room():
+                fresh.append(one)
+                replaced += dict.fromkeys(rivals)
+                taken.update(cast)
+        return fresh, replaced
