@@ -4,22 +4,14 @@ import numpy as np
 import pytest
 
 from sheliak.generate import Prop
-from sheliak.motion import AnimationStyle, Montage
-from tests.support.characters import GAMES, Walker, brawler, mannequin, shipped, weapon
+from sheliak.motion import Montage
+from tests.support.characters import GAMES, brawler, heavy, light, mannequin, shipped, weapon
 
 GUNS = [
     file.stem
     for file in sorted(GAMES.glob("shooter/props/*.toml"))
     if "muzzle" in shipped(Prop, file.stem).sockets
 ]
-
-
-def light(**state):
-    return Walker(mannequin(), style=shipped(AnimationStyle, "light"), **state)
-
-
-def heavy(**state):
-    return Walker(brawler(), style=shipped(AnimationStyle, "heavy"), **state)
 
 
 def test_the_brawler_is_as_tall_as_the_athlete_and_far_broader():

@@ -9,7 +9,7 @@ import numpy as np
 import sheliak.games
 from sheliak.generate import Body, Prop
 from sheliak.geometry.transforms import from_angles, to_matrices, transform_points
-from sheliak.motion import AnimationInput, Animator
+from sheliak.motion import AnimationInput, AnimationStyle, Animator
 
 GAMES = Path(sheliak.games.__file__).parent
 
@@ -83,3 +83,11 @@ class Walker:
         """Metres from the left fist to a point on the weapon."""
         target = transform_points(self.animator.socket("weapon"), point)
         return np.linalg.norm(self.animator.socket("left_grip")[3, :3] - target)
+
+
+def light(**state):
+    return Walker(mannequin(), style=shipped(AnimationStyle, "light"), **state)
+
+
+def heavy(**state):
+    return Walker(brawler(), style=shipped(AnimationStyle, "heavy"), **state)

@@ -14,9 +14,10 @@ from sheliak.core import Actor, SheliakError
 from sheliak.gameplay import Experience
 from sheliak.generate import Body, Prop
 from sheliak.generate.sounds import Sound
-from sheliak.motion import Montage, PropModel, Rig
+from sheliak.motion import AnimationStyle, Animator, Montage, PropModel, Rig
 
 from .audio import Audio
+from .looks import likely_looks
 from .render import MapArt, build_map_art
 
 _ICON_SIZE = (256, 96)
@@ -45,6 +46,10 @@ class Assets:
         for asset in loaded:
             if isinstance(asset, Body | Prop):
                 yield f"Building {asset.id}", partial(self._build, asset)
+        if self.own_body is not None:
+            yield "Teaching your character to move", partial(Animator, self.own_body[0])
+        for body_id, style_id in likely_looks(loaded):
+            yield f"Rehearsing {body_id}", partial(self._rehearse, body_id, style_id)
         montages = [asset for asset in loaded if isinstance(asset, Montage)]
         yield "Fitting clips to bodies", partial(self._fit, montages)
         sounds = [asset for asset in loaded if isinstance(asset, Sound)]
@@ -68,6 +73,11 @@ class Assets:
         if prop_id not in self.library.ids("props"):
             return None
         return self.library.get(prop_id, Prop).silhouette(*_ICON_SIZE)
+
+    def _rehearse(self, body_id: str, style_id: str) -> None:
+        """A rig's first animator in each style builds the motion that the rest share."""
+        style = self.library.get(style_id, AnimationStyle) if style_id else None
+        Animator(self.rig(body_id), style)
 
     def _fit(self, montages: list[Montage]) -> None:
         """Retarget clips now, so that a wrong file or name is an error of the load."""

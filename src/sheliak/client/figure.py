@@ -109,7 +109,8 @@ class Figure:
     def _make_body(self) -> tuple[Character, Animator]:
         appearance, assets = self._appearance, self._assets
         rig = assets.rig_for(self.actor, appearance.body_id or self._fallback)
-        style_id = appearance.style_id
+        # A player's own body does not take on the manner of the one that it replaces.
+        style_id = "" if assets.own_body and rig is assets.own_body[0] else appearance.style_id
         style = assets.library.get(style_id, AnimationStyle) if style_id else None
         return self._stage.add_character(rig), Animator(rig, style)
 

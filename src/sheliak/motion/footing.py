@@ -1,12 +1,15 @@
 """Keeps the feet where the matcher put them, under hips that other layers have moved."""
 
-from math import exp, sqrt
+from math import atan2, degrees, exp, sqrt
 
-from .humanoid import LEG_STRETCH, MAX_SINK, Figure, Humanoid
+from .humanoid import LEG_STRETCH, Figure, Humanoid
 from .locomotion import Locomotion
-from .scalar import multiply, nlerp, rotate, turn
+from .scalar import clamp, multiply, nlerp, rotate, turn
 
 _PRESS_RATE = 60.0
+_MAX_SINK = 0.08
+# A foot that is not planted is at least this far off the ground.
+_CLEARANCE = 0.005
 
 
 class Footing:
@@ -20,7 +23,7 @@ class Footing:
         body, locomotion = self._body, self._locomotion
         matcher, back = locomotion.matcher, turn(-locomotion.aim, 0.0)
         positions, rotations = matcher.positions.tolist(), matcher.rotations.tolist()
-        ankles, sink = [], 0.0
+        ankles, flats, sink = [], [], 0.0
         for side, (leg, planted) in enumerate(zip(body.legs, matcher.contacts, strict=True)):
             # A blend between two clips can leave a toe a little under the ground, or over it.
             height = positions[body.toes[side]][2] - body.toe_height
@@ -28,22 +31,26 @@ class Footing:
             pressed += (planted - pressed) * (1.0 - exp(-_PRESS_RATE * dt))
             self._pressed[side] = pressed
             x, y, z = locomotion.to_body(positions[leg.end])
-            ankles.append(ankle := (x, y, z - (height if height < 0.0 else height * pressed)))
+            wanted = max(height, 0.0 if planted else _CLEARANCE * body.scale)
+            wanted *= 1.0 - pressed * planted
+            ankles.append(ankle := (x, y, z + wanted - height))
+            flats.append(clamp(1.0 - 9.0 * wanted / body.scale))
             if planted:
                 x, y, z = figure.locate(leg.root)
                 length = (leg.upper + leg.lower) * LEG_STRETCH
                 room = length * length - (x - ankle[0]) ** 2 - (y - ankle[1]) ** 2
                 sink = max(sink, z - ankle[2] - sqrt(max(room, 0.0)))
-        self._sink = max(min(sink, MAX_SINK * body.scale), self._sink * exp(-9.0 * dt))
+        self._sink = max(min(sink, _MAX_SINK * body.scale), self._sink * exp(-9.0 * dt))
         hips = body.torso[0]
         x, y, z = figure.positions[hips]
         figure.positions[hips] = (x, y, z - self._sink * weight)
 
-        for leg, toe, ankle in zip(body.legs, body.toes, ankles, strict=True):
+        for leg, toe, ankle, flat in zip(body.legs, body.toes, ankles, flats, strict=True):
             # Between the thigh's front and the shin's, so that it serves for a folded leg too.
             middle = nlerp(rotations[leg.root], rotations[leg.middle], 0.5)
             knee = rotate(multiply(back, middle), (0.0, 1.0, 0.0))
             figure.reach(leg, ankle, multiply(back, rotations[leg.end]), knee, weight)
             figure.follow(toe)
-            level = multiply(back, rotations[toe])
-            figure.rotations[toe] = nlerp(figure.rotations[toe], level, weight)
+            x, y, _ = rotate(figure.rotations[leg.end], (1.0, 0.0, 0.0))
+            level = turn(degrees(atan2(y, x)), 0.0)
+            figure.rotations[toe] = nlerp(figure.rotations[toe], level, flat * weight)

@@ -18,9 +18,8 @@ LEG = ("thigh", "shin", "foot", "toe")
 
 # Distances in this package's tuning are for a leg of this length, from hip to ankle.
 STANDARD_LEG = 0.87
-# The hips sink, by no more than `MAX_SINK`, before a leg is straighter than this.
+# The hips sink before a leg is straighter than this.
 LEG_STRETCH = 0.99
-MAX_SINK = 0.2
 
 # For each joint of the torso, the share of an effect that reaches it.
 HEADING_SHARES = (0.66, 0.42, 0.16, 0.08, 0.0)

@@ -13,7 +13,7 @@ from .humanoid import SIDES
 from .matching import Matcher, Tuning
 from .rehearsal.library import movement_database
 from .rehearsal.recording import spring
-from .rehearsal.script import BEARINGS, FACING_HALFLIFE, VELOCITY_HALFLIFE, pace_of
+from .rehearsal.script import BEARINGS, FACING_HALFLIFE, STEADY, VELOCITY_HALFLIFE, pace_of
 from .rig import Rig
 from .scalar import clamp
 from .stride import MOVING_SPEED, cadence_at
@@ -31,7 +31,7 @@ TUNING = Tuning(
     facing_halflife=FACING_HALFLIFE,
     blend_halflife=0.045,
     adjust_halflife=0.05,
-    max_distance=0.11,
+    max_distance=0.148,
     max_angle=15.0,
     min_rate=0.7,
     max_rate=1.4,
@@ -55,6 +55,8 @@ class Locomotion:
         self._facing.value = self._facing.speed = 0.0
         self._foresight = Foresight()
         self._turning = False
+        # With no pose to go on from, it must not begin in the middle of a change.
+        self._first_tags: tuple[str, ...] = (STEADY,)
         self._step_seconds = self._since_step = self._late = 0.0
 
     def keep_time(self) -> None:
@@ -76,18 +78,19 @@ class Locomotion:
         vx, vy = _turned(vx, vy, self._aim)
         self._x, self._y = self._x + vx * dt, self._y + vy * dt
         ahead = self._turn_rate * FACING_HALFLIFE
-        matcher = self.matcher
+        matcher, played = self.matcher, dt + self._hurry(dt)
         matcher.update(
-            dt + self._hurry(dt),
+            played,
             (self._x, self._y, 0.0),
             yaw,
             (vx, vy, 0.0),
             (*_turned(wx, wy, self._aim + ahead), 0.0),
             self._goal + ahead * self._turning,
-            (stance, pace_of(wanted)),
+            (stance, pace_of(wanted), *self._first_tags),
         )
+        self._first_tags = ()
         self.footfalls = tuple(SIDES[side] for side in matcher.footfalls)
-        self._since_step = 0.0 if self.footfalls else self._since_step + dt
+        self._since_step = 0.0 if self.footfalls else self._since_step + played
 
     @property
     def twist(self) -> float:

@@ -46,6 +46,7 @@ class Gait:
         self.pace = 0.0
         """Its speed, smoothed, for a body of the standard size."""
         self.resting = True
+        self.max_trail = MAX_TRAIL
         self._scale = scale
         self._heading = Spring(16.0)
         self._backwards = False
@@ -93,7 +94,7 @@ class Gait:
             hx, hy, home_yaw = homes[side]
             phase = (self.phase + 0.5 * side) % 1.0
             if foot.planted:
-                trailing = hypot(foot.x - hx, foot.y - hy) > MAX_TRAIL
+                trailing = hypot(foot.x - hx, foot.y - hy) > self.max_trail
                 if trailing or duty <= phase + step < 0.9:
                     foot.planted, foot.swing = False, 0.0
                     # Back to where it stood last frame, since this frame's move is the swing's.

@@ -13,8 +13,9 @@ from ...geometry.transforms import (
     normalised,
     rotate,
 )
-from ..humanoid import LEG_STRETCH, MAX_SINK, Humanoid, Limb
+from ..humanoid import LEG_STRETCH, Humanoid, Limb
 
+_MAX_SINK = 0.2
 # Hips that had to drop rise again by this share of the way in each frame.
 _RECOVERY = 0.14
 _RECOVERY_FRAMES = 20
@@ -39,7 +40,7 @@ def put_legs(
         needed = -reach[:, 2] - np.sqrt(np.maximum(room, 0.0))
         sink = np.maximum(sink, needed * np.where(planted, 1.0, (2.0 * swing - 1.0) ** 2))
         goals.append((leg, toe, reach, foot, yaw, height))
-    sink = np.minimum(sink, MAX_SINK * scale)
+    sink = np.minimum(sink, _MAX_SINK * scale)
     for _ in range(_RECOVERY_FRAMES):
         sink = np.maximum(sink, sink[previous] * (1.0 - _RECOVERY))
     roots[:, 2] -= sink

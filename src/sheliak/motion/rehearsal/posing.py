@@ -55,7 +55,8 @@ def travelling_clips(
     rotations[:, 0] = multiply(facing, rotations[:, 0])
     roots = rotate(facing, roots) + np.column_stack((x, y, np.zeros_like(x)))
     left, right = feet[:, :, FOOT.index("planted")].T
-    curves = dict(root_x=x, root_y=y, root_yaw=yaw, contact_left=left, contact_right=right)
+    curves = {"root_x": x, "root_y": y, "root_yaw": yaw}
+    curves |= {"contact_left": left, "contact_right": right}
     return [
         Clip(rotations[at], roots[at], take.seconds, take.loop, {n: curves[n][at] for n in curves})
         for take, at in zip(takes, spans, strict=True)

@@ -8,13 +8,15 @@ import numpy as np
 from ...geometry.transforms import Floats
 from ..scalar import Spring
 from ..style import AnimationStyle
-from .gait import Gait
+from .gait import MAX_TRAIL, Gait
 from .script import FACING_HALFLIFE, VELOCITY_HALFLIFE, Move, Take
 
 RATE = 60.0
 # A change is recorded for this much longer, so that the matcher leaves it only once it is over.
 _TAIL = 0.18
 _CHANGE_SECONDS = 0.5
+# A foot trails only this share as far at first, or a sudden start would be the splits.
+_FIRST_STEP = 0.55
 _LONGEST = 2.0
 _WARM_UP_STEPS = 12
 
@@ -87,6 +89,7 @@ class _Walker:
         rows = [self._row()]
         while self._time < _LONGEST:
             share = change.follow(1.0, dt)
+            gait.max_trail = MAX_TRAIL * min(1.0, _FIRST_STEP + self._time)
             vx, vy = from_x + (to_x - from_x) * share, from_y + (to_y - from_y) * share
             turned = facing.follow(turn, dt) - self._yaw
             self._step(dt, vx, vy, turned if abs(turn - self._yaw) > 0.5 else 0.0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 STANCES = ("relaxed", "armed", "crouched")
 PACES = ("still", "slow", "fast")
+STEADY = "steady"
 FAST_SPEED = 2.8
 BEARINGS = 16
 # The feet are given this long to cover half of a change of velocity, or of a turn.
@@ -39,7 +40,8 @@ class Take(NamedTuple):
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return (*self.stances, pace_of(self.move.speed))
+        steady = self.before is None and not self.move.turn_rate
+        return (*self.stances, pace_of(self.move.speed), *[STEADY] * steady)
 
     @property
     def name(self) -> str:
@@ -102,8 +104,8 @@ def _starting_and_stopping() -> Iterator[Take]:
     ):
         for bearing in _bearings(directions):
             move = Move(speed, bearing)
-            # The foot on the side that it makes for goes first.
-            yield Take((stance,), move, Move(), phase=0.55 if bearing > 0 else 0.05)
+            for phase in (0.15, 0.65):
+                yield Take((stance,), move, Move(), phase)
             for phase in (0.1, 0.35, 0.6, 0.85):
                 yield Take((stance,), Move(), move, phase)
 
