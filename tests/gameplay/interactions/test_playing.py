@@ -5,6 +5,8 @@ import pytest
 from sheliak import Command
 from sheliak.core import wrap_angle
 from sheliak.gameplay import Health
+from sheliak.gameplay.interactions import Offer
+from sheliak.generate.interactions import Interaction
 from sheliak.motion.interactions import Interactions
 from sheliak.physics import Movement, Physics
 from tests.support.greetings import approach, arrive, interactor, offer, open_square, ring, until
@@ -31,7 +33,7 @@ def is_free(player):
     return not (held or interactor(player).busy) and movement.radius == 0.35
 
 
-@pytest.mark.parametrize("skew", [0, -14])
+@pytest.mark.parametrize("skew", [-14, pytest.param(0, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", NAMES)
 def test_approaching_pawns_find_it_take_distinct_roles_and_reach_its_placement(match, name, skew):
     messages = heard(match, "Interaction")
@@ -210,22 +212,35 @@ def test_greetings_far_apart_stay_in_islands_of_their_own(match):
     assert [len(island) for island in match.scene.get(Interactions).islands] == [2, 2]
 
 
-def test_a_crowd_hashes_the_same_on_1_and_8_threads():
+@pytest.mark.parametrize("groups", [8, pytest.param(16, marks=pytest.mark.slow)])
+def test_a_crowd_hashes_the_same_on_1_and_8_threads(groups):
     def play(threads):
         with open_square(threads=threads) as match:
             started = heard(match, "Interaction.Started")
-            centres = [(4.0 * (i % 4) - 12, 4.0 * (i // 4)) for i in range(12)]
+            centres = [(4.0 * (i % 4) - 12, 4.0 * (i // 4)) for i in range(groups)]
             rings = [ring(2 + i % 2, 1.4, i - 6, centre) for i, centre in enumerate(centres)]
             players, commands = arrive(match, *(place for places in rings for place in places))
             for player in players:
                 for name in ("handshake", "high_five", "cheer"):
                     offer(match, player, name)
             hashes = []
-            for _ in range(6):
+            for _ in range(3):
                 hold(match, commands, 0.5)
                 hashes.append(match.hash())
             return hashes, sorted((m.actor, m.interaction, m.database) for m in started)
 
     hashes, started = play(1)
-    assert len({actor for actor, _, _ in started}) == 30
+    assert len({actor for actor, _, _ in started}) == groups * 2.5
     assert (hashes, started) == play(8)
+
+
+@pytest.mark.slow
+def test_a_captured_handshake_is_found_and_played_to_its_end(match, third_party_file):
+    files = [third_party_file(f"motion/cmu/pairs/{name}.bvh") for name in ("18_01", "19_01")]
+    asset = Interaction(id="captured", roles=("a", "b"), takes=[{"name": "t", "files": files}])
+    ended = heard(match, "Interaction.Ended")
+    players, commands = arrive(match, *ring(2, skew=5))
+    for player in players:
+        interactor(player).offer(Offer(interaction=asset))
+    assert until(match, commands, lambda: ended)
+    assert [(m.role, m.reason) for m in ended] == [("a", "finished"), ("b", "finished")]

@@ -84,10 +84,11 @@ def test_the_attacker_holds_a_shoulder_and_the_victim_lands_at_the_impact(cast):
     assert np.argmax(victim["hips"][:, 3, 2] < 0.16) == round(impact * 30)
 
 
+@pytest.mark.parametrize("takes", [1, pytest.param(None, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", NAMES)
-def test_planted_feet_stay_put_and_every_take_ends_standing(name):
+def test_planted_feet_stay_put_and_every_take_ends_standing(name, takes):
     asset = shipped(name)
-    for take in asset.takes:
+    for take in asset.takes[:takes]:
         for role in asset.roles:
             body = joints(asset, take.name, role, BRAWLER)
             for side in ("left", "right"):
@@ -136,6 +137,7 @@ def test_a_take_can_come_from_motion_files(tmp_path):
     assert np.linalg.norm(first - second) < 0.05
 
 
+@pytest.mark.slow
 def test_the_captured_handshake_brings_our_bodies_hands_together(third_party_file):
     files = [third_party_file(f"motion/cmu/pairs/{name}.bvh") for name in ("18_01", "19_01")]
     asset = Interaction.model_validate({**ONE_TAKE, "takes": [{"name": "t", "files": files}]})

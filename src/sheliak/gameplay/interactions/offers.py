@@ -75,7 +75,7 @@ class Offer(Definition):
 
 
 def continuing(result: "Result", scene: Scene) -> "Availability":
-    """Keeps an interaction going. It reaches the partners and little more, so islands stay small."""
+    """Keeps an interaction going. It reaches little past the partners, so islands stay small."""
     from sheliak.motion.interactions import Availability
 
     database = result.database

@@ -30,10 +30,9 @@ _GENERATORS = {make.__name__: make for make in (handshake, high_five, takedown, 
 _HIPS, _ROTATIONS = 3, 6
 
 
-def performances(take: "InteractionTake") -> list[Performance]:
-    scripts = _scripts(take.generator)
-    speeds, turns = take.speeds or (_USUAL_SPEED,) * 4, take.turns or (0.0,) * 4
-    return [Performance(script, speeds[role], turns[role]) for role, script in enumerate(scripts)]
+def performance_of(take: "InteractionTake", role: int) -> Performance:
+    speed = take.speeds[role] if take.speeds else _USUAL_SPEED
+    return Performance(_scripts(take.generator)[role], speed, take.turns[role] if take.turns else 0)
 
 
 def world_clips(take: "InteractionTake", skeleton: Skeleton) -> tuple[list[Clip], list[Floats]]:
@@ -44,7 +43,8 @@ def world_clips(take: "InteractionTake", skeleton: Skeleton) -> tuple[list[Clip]
     with suppress(OSError, ValueError, EOFError, SheliakError):
         return _unpacked(np.load(path, allow_pickle=False), skeleton)
     roles = []
-    for performance in performances(take):
+    for role in range(len(_scripts(take.generator))):
+        performance = performance_of(take, role)
         clip = performance.world_clip(skeleton)
         rotations = clip.rotations.reshape(len(clip), -1)
         roles.append(np.hstack((performance.track, clip.roots, rotations)))

@@ -143,6 +143,12 @@ class Interaction(Definition):
         """A role's part, for a body with the mannequin's joints, in its pawn's own frame."""
         return self._reel.clip(take, role, skeleton)
 
+    def fit(self, skeleton: "Skeleton") -> None:
+        """Make all of a body's clips now, and not as each is first drawn."""
+        for take in self.takes:
+            for role in self.roles:
+                self.clip(take.name, role, skeleton)
+
     @cached_property
     def _reel(self) -> "Reel":
         # Imported here, since most matches read this class but never play an interaction.

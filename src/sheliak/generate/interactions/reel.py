@@ -8,7 +8,7 @@ from ...core import SheliakError, did_you_mean
 from ...motion import Clip, Skeleton
 from ...motion.interactions import InteractionDatabase, Take, Weights
 from ..anatomy import make_skeleton
-from .generated import ENTRY, performances, world_clips
+from .generated import ENTRY, performance_of, world_clips
 
 if TYPE_CHECKING:
     from .interaction import Interaction, InteractionTake
@@ -54,7 +54,7 @@ class Reel:
             if name not in names:
                 raise SheliakError(f"{asset.id} has no {kind} {name!r}{did_you_mean(name, names)}")
         if self._takes[take].generator:
-            return performances(self._takes[take])[asset.roles.index(role)].clip(skeleton)
+            return performance_of(self._takes[take], asset.roles.index(role)).clip(skeleton)
         from ...motion.retargeting import retarget
 
         return retarget(self.database.part(take, role).clip, self._mannequin, skeleton)
