@@ -16,12 +16,20 @@ def test_a_player_picks_plaza_walks_up_greets_and_looks_at_the_search():
         def until(holds):
             return window.until(holds, "plaza")
 
+        def scrolled_to_plaza(state):
+            listed = any("Plaza" in name for name in state["buttons"])
+            if not listed:
+                x.click(150, 200, button=5)
+            return listed
+
         def shows(words):
             return lambda state: any(text.startswith(words) for text in state["texts"])
 
+        window.until(scrolled_to_plaza, "front_end")
         window.keep("plaza_menu")
         window.click("Plaza", "front_end")
         start = until(shows("YOUR GREETINGS"))["position"]
+        window.keep("plaza_start")
         x.key_down("w")
         until(lambda state: dist(state["position"], start) > 3)
         x.key_up("w")

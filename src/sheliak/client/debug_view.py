@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from math import cos, dist, sin, tau
 from typing import Any
 
-from sheliak.core import HandleGroup, Message, Triple, Vec3
+from sheliak.core import HandleGroup, Message, Triple, Vec3, direction_of
 from sheliak.gameplay.hud import Label, Markers, Panel, Widget
 from sheliak.match import Replica
 
 from .debug_feed import REPORT
-from .render import Display, Stage
+from .render import Display
 from .ui import Screen
+from .world_view import WorldView
 
 ISLAND_COLOURS: tuple[Triple, ...] = (
     (0.0, 0.9, 1.0),
@@ -33,15 +34,15 @@ class DebugView:
     def __init__(
         self,
         display: Display,
-        stage: Stage,
+        world: WorldView,
         replica: Replica,
         region: tuple[float, float, float, float],
     ) -> None:
-        self._stage, self._replica = stage, replica
+        self._world, self._replica = world, replica
         self._islands: list[dict[str, Any]] = []
         self._model: dict[str, Any] = {}
         self._parts = HandleGroup()
-        self._sketch = self._parts.add(stage.add_sketch())
+        self._sketch = self._parts.add(world.stage.add_sketch())
         self.screen = self._parts.add(
             Screen(display.base, self._model, lambda *_: None, None, region)
         )
@@ -52,8 +53,9 @@ class DebugView:
     def close(self) -> None:
         self._parts.close()
 
-    def update(self, dt: float, blend: float, eye: Triple, *, labelled: bool) -> None:
+    def update(self, dt: float, blend: float, *, labelled: bool) -> None:
         replica, labels, playing = self._replica, [], 0
+        eye = Vec3() if self._world.view is None else self._world.view.position
         for island in self._islands:
             actors = (replica.scene.actors.get(member["actor"]) for member in island["members"])
             places = {actor.id: replica.pose(actor, blend)[0] for actor in actors if actor}
@@ -63,10 +65,12 @@ class DebugView:
             self._draw_island(island, places, colour)
             for member in island["members"]:
                 if (place := places.get(member["actor"])) is not None:
-                    self._draw_trajectory(place, member["trajectory"])
+                    start = member["trajectory"][0]
+                    self._draw_dots([place + at - start for at in member["trajectory"]], _WHITE)
                     if best := member["best"]:
                         playing += best["running"]
                         labels.append((dist(place, eye), self._label(place, best, colour)))
+        self._draw_others(blend)
         self._sketch.show()
         nearest = sorted((pair for pair in labels if pair[1]), key=lambda pair: pair[0])
         self._model.update(
@@ -89,15 +93,24 @@ class DebugView:
             if first in places and second in places:
                 self._sketch.line([places[first], places[second]], colour, 0.05)
 
-    def _draw_trajectory(self, place: Vec3, trajectory: list[Triple]) -> None:
-        points = [place + point - trajectory[0] for point in trajectory]
-        for colour, width in ((_INK, 0.09), (_WHITE, 0.045)):
+    def _draw_others(self, blend: float) -> None:
+        """The search predicts nobody outside an island, but their own motion matching does."""
+        members = {member["actor"] for island in self._islands for member in island["members"]}
+        for actor_id, figure in self._world.figures.items():
+            if actor_id not in members:
+                place, yaw = self._replica.pose(figure.actor, blend)
+                ahead, right = direction_of(yaw), direction_of(yaw - 90.0)
+                steps = (right * x + ahead * y for x, y, _ in figure.animator.trajectory)
+                self._draw_dots([place, *(place + step for step in steps)], _INK)
+
+    def _draw_dots(self, points: list[Vec3], fill: Triple) -> None:
+        for colour, width in {_INK: 0.08, fill: 0.04}.items():
             self._sketch.line(points, colour, width)
             for point in points[1:]:
                 self._sketch.patch([point + way * (width + 0.04) for way in _CIRCLE[::2]], colour)
 
     def _label(self, place: Vec3, best: dict[str, Any], colour: Triple) -> dict[str, Any] | None:
-        point = self._stage.project(place + _ABOVE_HEAD)
+        point = self._world.stage.project(place + _ABOVE_HEAD)
         if point is None or max(map(abs, point)) > 1.0:
             return None
         sign = "<" if best["cost"] < best["limit"] else ">"
@@ -155,7 +168,7 @@ def _widgets() -> tuple[Widget, ...]:
             "Islands {islands}   ·   members {members}   ·   playing {playing}", 15, weight="bold"
         ),
         label("Outline: an island. Thin line: two who could meet.", 12),
-        label("Dots: a predicted trajectory.", 12),
+        label("Dots: a trajectory, white in an island.", 12),
         label("Dark tag: best cost, and its limit.", 12),
         label("Gold tag: role, and the cost of going on.", 12),
         anchor="bottom_left",

@@ -174,7 +174,7 @@ class Session:
         seat, shown = self.seats[0], self.debug_view
         if shown is None:
             region = _HALVES[0] if seat.halved else _WHOLE
-            view = DebugView(self._display, seat.world.stage, seat.replica, region)
+            view = DebugView(self._display, seat.world, seat.replica, region)
             self.debug_view = self._debug_parts.add(view)
         else:
             self._debug_parts.close()
@@ -215,9 +215,9 @@ class Session:
             seat.hud.blend = self._owed / tick_length
             if seat.number == 1 or not self._shared_view:
                 seat.draw(0.0 if paused else dt)
-        if self.debug_view is not None and (view := self.world.view) is not None:
+        if self.debug_view is not None:
             blend = self.seats[0].hud.blend
-            self.debug_view.update(dt, blend, view.position, labelled=not self.screen.modal)
+            self.debug_view.update(dt, blend, labelled=not self.screen.modal)
         for screen in self._screens:
             screen.covered = screen is not self.screen and self.screen.modal
             screen.update(dt)

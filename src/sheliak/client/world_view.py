@@ -103,6 +103,11 @@ class WorldView:
     def stage(self) -> Stage:
         return self._stage
 
+    @property
+    def figures(self) -> dict[int, Figure]:
+        """By actor id."""
+        return self._figures
+
     def markers(self) -> list[dict[str, Any]]:
         bodies = ((figure.actor, figure.position) for figure in self._figures.values())
         return [] if self.view is None else self._markers.name_plates(bodies, self.view)

@@ -33,7 +33,9 @@ class Meeting:
         self._clock = self._pawns[0].scene.clock
         self._until = self._clock.now + greeting.patience
         self._formed = False
-        self.middle = sum(map(place_of, self._pawns)) / len(self._pawns)
+        self._middle = sum(map(place_of, self._pawns)) / len(self._pawns)
+        self.focus = self._middle
+        """What the host should face."""
         for guest in guests:
             guest.attend(self)
 
@@ -49,7 +51,7 @@ class Meeting:
         elif len(self._pawns) > 2:
             self._form_ring()
         else:
-            self.middle = sum(map(place_of, self._pawns)) / 2
+            self.focus = sum(map(place_of, self._pawns)) / 2
             for guest, other in zip(self.guests, reversed(self._pawns), strict=False):
                 there = place_of(other)
                 guest.walker.follow([there], short=self.greeting.spacing, facing=there)
@@ -61,15 +63,18 @@ class Meeting:
         if self.host is not None:
             # The host need not move, so the ring is round a point just in front of them.
             outer = inner + _RUN_UP / 2
-            self.middle = place_of(self.host) + way_of(self.host.yaw) * outer
-        ring = sorted(self._pawns, key=lambda pawn: phase(place_of(pawn) - self.middle))
+            here = place_of(self.host)
+            if abs(self.focus - here) < outer:
+                self.focus = here + way_of(self.host.yaw) * outer * 2.0
+            self._middle = here + unit(self.focus - here) * outer
+        ring = sorted(self._pawns, key=lambda pawn: phase(place_of(pawn) - self._middle))
         steps = {pawn: rect(1.0, tau * index / count) for index, pawn in enumerate(ring)}
         anchors = ring if self.host is None else [self.host]
-        turn = unit(sum(unit(place_of(pawn) - self.middle) / steps[pawn] for pawn in anchors))
-        spots = {pawn: self.middle + turn * steps[pawn] * outer for pawn in ring}
+        turn = unit(sum(unit(place_of(pawn) - self._middle) / steps[pawn] for pawn in anchors))
+        spots = {pawn: self._middle + turn * steps[pawn] * outer for pawn in ring}
         self._formed |= all(abs(spots[pawn] - place_of(pawn)) < _IN_PLACE for pawn in ring)
         for guest in self.guests:
             if self._formed:
-                guest.walker.follow([self.middle], short=inner, facing=self.middle)
+                guest.walker.follow([self._middle], short=inner, facing=self._middle)
             else:
-                guest.walker.follow([spots[guest.body]], short=_IN_PLACE * 0.7, facing=self.middle)
+                guest.walker.follow([spots[guest.body]], short=_IN_PLACE * 0.7, facing=self._middle)

@@ -60,8 +60,8 @@ class Visitor(Component):
         pawn, meeting = self.actor, self.meeting
         if not self._interactor.busy:
             goal = pawn.yaw
-            if meeting is not None and not any(pawn.get(Hero).move) and len(meeting.guests) == 1:
-                goal = yaw_of(meeting.middle - place_of(pawn))
+            if meeting is not None and not any(pawn.get(Hero).move):
+                goal = yaw_of(meeting.focus - place_of(pawn))
             most = self.turn_speed * dt
             pawn.yaw = (self._yaw + max(-most, min(wrap_angle(goal - self._yaw), most))) % 360.0
         self._yaw = pawn.yaw
@@ -98,16 +98,17 @@ class Hail(Ability):
 
     predicted: bool = False
 
-    greeting: Greeting
+    greetings: Annotated[tuple[Greeting, ...], Field(min_length=1)]
+    """Taken by turns."""
 
     def can_activate(self, use: Activation) -> bool:
         pawn = use.avatar
         free = not pawn.get(Interactor).busy
-        return free and bool(use.scene.get(Crowd).guests_for(pawn, self.greeting))
+        return free and bool(use.scene.get(Crowd).guests_for(pawn, self._next(pawn)))
 
     async def run(self, use: Activation) -> None:
         use.commit()
-        pawn, crowd, greeting = use.avatar, use.scene.get(Crowd), self.greeting
+        pawn, crowd, greeting = use.avatar, use.scene.get(Crowd), self._next(use.avatar)
         visitor = pawn.get(Visitor)
         visitor.meeting = use.hold(crowd.gather(greeting, crowd.guests_for(pawn, greeting), pawn))
         try:
@@ -115,3 +116,6 @@ class Hail(Ability):
                 await pawn.get(Interactor).ended.wait()
         finally:
             visitor.meeting = None
+
+    def _next(self, pawn: Actor) -> Greeting:
+        return self.greetings[pawn.get(Visitor).greetings % len(self.greetings)]
