@@ -75,3 +75,16 @@ def test_output_that_cannot_be_written_is_reported():
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2
     assert done.stderr.startswith("the output cannot be written") and "Error" not in done.stderr
+
+
+def test_sim_warns_of_broken_features_that_it_does_not_need_and_plays_on(tmp_path):
+    (tmp_path / "torn").mkdir()
+    (tmp_path / "torn" / "feature.toml").write_text('format = 1\nname = "torn')
+    (tmp_path / "worn" / "listings").mkdir(parents=True)
+    (tmp_path / "worn" / "feature.toml").write_text('format = 1\nname = "worn"')
+    (tmp_path / "worn" / "listings" / "a.toml").write_text('\ntitel = "A"')
+    arguments = ("--content", tmp_path, "--seconds", 3.5, "--json", "--log", "queries")
+    done = sheliak("sim", "arena", *arguments)
+    assert json.loads(done.out)["ticks"] == 105
+    assert "feature.toml:2: " in done.err and "a.toml:2: " in done.err
+    assert "[queries]" in done.err

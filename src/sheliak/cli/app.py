@@ -57,6 +57,24 @@ def _first_listed(catalog: "Catalog") -> "Listing":
     return listings[0]
 
 
+def _warn_of_unused(catalog: "Catalog", experience_id: str) -> None:
+    """Say what `list` would of the user's other features, which cannot stop this match."""
+    from sheliak.content import ContentError, Library
+    from sheliak.match.catalog import SHIPPED
+
+    used = catalog.with_dependencies([experience_id.partition(":")[0]])
+    problems, library = list(catalog.problems), Library(catalog)
+    for listing_id in catalog.ids("listings"):
+        feature = catalog.features[listing_id.partition(":")[0]]
+        if feature.name not in used and SHIPPED not in feature.folder.parents:
+            try:
+                library.get(listing_id)
+            except ContentError as error:
+                problems += error.problems
+    for problem in dict.fromkeys(map(str, problems)):
+        warn(f"{problem} (not needed by this match)")
+
+
 def _skills(skill: str | None) -> list[str] | None:
     return None if skill is None else [name.strip() for name in skill.split(",")]
 
@@ -148,6 +166,7 @@ def sim(
             wait=False,
         ) as match,
     ):
+        _warn_of_unused(catalog, match.experience_id)
         if not as_json:
             report(match, simulate(match, seconds, events, narrated=True))
             return

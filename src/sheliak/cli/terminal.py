@@ -22,6 +22,7 @@ CHANNELS = (
     "montages",
     "navigation",
     "phases",
+    "queries",
     "replica",
     "tasks",
 )
