@@ -9,7 +9,7 @@ from typing import Any, cast, get_type_hints
 from pydantic import ConfigDict, Field, ValidationInfo, create_model
 from pydantic_core import CoreSchema, core_schema
 
-from sheliak.core import Component, did_you_mean
+from sheliak.core import Component, SheliakError, did_you_mean
 
 from .context import Context
 from .definition import Definition, subclass_named
@@ -152,6 +152,12 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
             faults += error.faults
     if faults:
         raise InvalidError(*faults)
+    try:
+        cls.check_settings(
+            {name: getattr(cls, name, None) for name in cls.setting_names} | settings
+        )
+    except SheliakError as error:
+        raise ValueError(str(error)) from None
     return settings
 
 

@@ -1,6 +1,6 @@
 """Components: the small parts that an actor is a list of."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from copy import deepcopy
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, ClassVar, get_origin
@@ -72,6 +72,10 @@ class Component:
 
     def __repr__(self) -> str:
         return f"{self.name} of {self.actor}" if hasattr(self, "actor") else self.name
+
+    @classmethod
+    def check_settings(cls, settings: Mapping[str, Any]) -> None:
+        """Override to raise `SheliakError` at settings that disagree. Loading gives the line."""
 
     def on_attach(self) -> None:
         """Called once the actor has all its first components; earlier ones are attached."""

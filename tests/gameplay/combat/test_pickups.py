@@ -1,9 +1,11 @@
 import pytest
 
 from sheliak import Command
+from sheliak.content import ContentError
 from sheliak.core import SheliakError
 from sheliak.gameplay import Model, QuickBar, Zone
 from sheliak.gameplay.combat import LaunchPad, Pickup, pickups_in
+from sheliak.match import open_catalog
 from sheliak.physics import Movement
 from tests.support.matches import face_off, heard, hold, hurt, open_match, place, rounds, set_rounds
 
@@ -99,3 +101,23 @@ def test_senseless_settings_are_refused_by_name(match):
         match.scene.spawn(Zone(), LaunchPad(rise=5, height=4))
     with pytest.raises(SheliakError, match="gives nothing"):
         match.scene.spawn(Zone(), Pickup())
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [("Pickup = {}", "gives nothing"), ("LaunchPad = { rise = 5 }", "cannot reach a rise of 5")],
+)
+def test_senseless_settings_in_a_file_are_refused_by_line(tmp_path, settings, cause):
+    (tmp_path / "mine" / "actors").mkdir(parents=True)
+    (tmp_path / "mine" / "feature.toml").write_text('format = 1\nname = "mine"')
+    (tmp_path / "mine" / "actors" / "odd.toml").write_text(f"[components]\nZone = {{}}\n{settings}")
+    with pytest.raises(ContentError, match=rf"odd\.toml:3: .*{cause}"):
+        open_catalog(tmp_path).check(["mine"])
+
+
+def test_a_misspelt_attribute_is_named_once_and_nothing_is_given(match, caplog):
+    face_off(match)
+    pickup = put(match, "health_pickup")
+    pickup.only_below = {"Helth": "MaxHealth"}
+    match.run(0.5)
+    assert pickup.available and caplog.text.count("'Helth'") == 1 and "'Health'" in caplog.text

@@ -1,7 +1,8 @@
 """Launch pads: they throw whoever steps on them to one spot."""
 
+from collections.abc import Mapping
 from math import sqrt
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -26,10 +27,13 @@ class LaunchPad(Component):
     """Of the top of the arc, above the pad."""
     cue: Tag | None = None
 
+    @classmethod
+    def check_settings(cls, settings: Mapping[str, Any]) -> None:
+        if (height := settings["height"]) <= (rise := settings["rise"]):
+            raise SheliakError(f"a height of {height:g} cannot reach a rise of {rise:g}")
+
     def on_attach(self) -> None:
-        if self.height <= self.rise:
-            cause = f"a height of {self.height:g} cannot reach a rise of {self.rise:g}"
-            raise SheliakError(f"{self}: {cause}")
+        self.check_settings({name: getattr(self, name) for name in self.setting_names})
         zone = self.actor.get(Zone)
         if not zone.attached:
             raise SheliakError(f"{self.actor} must list its Zone before its LaunchPad")

@@ -1,12 +1,13 @@
 """Pickups: things in the level that a pawn takes by walking into them, and that come back."""
 
-from collections.abc import Sequence
-from typing import Annotated
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from sheliak.abilities import Effect, World
-from sheliak.core import Actor, Component, Cue, Scene, SheliakError, Tag
+from sheliak.core import Actor, Component, Cue, Scene, SheliakError, Tag, did_you_mean
 
 from .. import tags
 from ..items.definitions import MAX_COUNT, Item
@@ -14,6 +15,8 @@ from ..items.inventory import Inventory, ItemInstance
 from ..items.quick_bar import QuickBar
 from ..models import Model
 from ..zones import Zone
+
+log = logging.getLogger("sheliak.combat")
 
 _RECHECK_SECONDS = 0.1
 """How often it asks a pawn that stands on it and has no use for it."""
@@ -37,9 +40,14 @@ class Pickup(Component):
     """Sent on the taker. Its magnitude is the rounds given."""
     return_cue: Tag | None = None
 
+    @classmethod
+    def check_settings(cls, settings: Mapping[str, Any]) -> None:
+        if settings["item"] is None and settings["effect"] is None:
+            raise SheliakError("this pickup gives nothing: set its item or its effect")
+
     def on_attach(self) -> None:
-        if self.item is None and self.effect is None:
-            raise SheliakError(f"{self} gives nothing: set its item or its effect")
+        self.check_settings({name: getattr(self, name) for name in self.setting_names})
+        self._warned = False
         self.available = True
         self.returns_at = 0.0
         """While it is not available, the clock's time when it will be."""
@@ -55,7 +63,7 @@ class Pickup(Component):
 
     @property
     def heals(self) -> bool:
-        return self.effect is not None and "Health" in self.only_below
+        return self.effect is not None and "health" in map(str.lower, self.only_below)
 
     def wanted_by(self, pawn: Actor) -> bool:
         """Whether the pawn would take it, were it available."""
@@ -121,6 +129,11 @@ class Pickup(Component):
         if system is None:
             return False
         limits = self.only_below.items()
+        for name in (name for pair in limits for name in pair if name not in system):
+            if not self._warned:
+                self._warned, hint = True, did_you_mean(name, system.attributes)
+                log.warning("%s: only_below: %s has no attribute %r%s", self, pawn, name, hint)
+            return False
         return not limits or any(system.get(name) < system.get(most) for name, most in limits)
 
     def _give(self, pawn: Actor) -> None:
