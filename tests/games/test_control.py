@@ -180,3 +180,13 @@ def test_the_quarrys_launch_pads_land_on_its_benches(match, side):
     match.run(3)
     x, _, z = ada.pawn.position
     assert 12 < x * side < 17 and z == pytest.approx(3.5, abs=0.1)
+
+
+def test_a_bot_that_leaves_takes_its_claim_along():
+    with Match("control", bots=1, catalog=catalog()) as match:
+        objectives = [point.actor.get(Objective) for point in points_of(match)]
+        match.run(1.5)
+        assert any(objective.claims for objective in objectives)
+        match.leave(match.players[0])
+        match.step()
+        assert not any(objective.claims for objective in objectives)

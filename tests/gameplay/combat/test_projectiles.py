@@ -157,3 +157,14 @@ def test_a_reset_clears_the_air(match):
     match.game.reset()
     match.run(2)
     assert not blasts and not live_projectiles(match.scene)
+
+
+def test_it_goes_when_its_thrower_leaves_or_the_match_finishes(match):
+    ada, bob = face_off(match)
+    _, bobs = (launch(match, (5, 5, 1), by=by, on_level="bounce", fuse=2) for by in (ada, bob))
+    match.leave(ada)
+    match.step()
+    assert list(live_projectiles(match.scene)) == [bobs]
+    match.scene.messages.send("Match.Finished", winner=None)
+    match.step()
+    assert not live_projectiles(match.scene)

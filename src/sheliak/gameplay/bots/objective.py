@@ -19,6 +19,11 @@ class Objective(Component):
         objectives = Objectives.of(self.scene).all
         objectives.append(self)
         self.handles.on_close(lambda: objectives.remove(self))
+        self.handles.add(self.scene.removing.connect(self._release))
+
+    def _release(self, actor: Actor) -> None:
+        if actor in self.claims:
+            self.claims.remove(actor)
 
 
 class Objectives:

@@ -12,6 +12,7 @@ from sheliak.core import (
     Component,
     Cue,
     Hit,
+    Message,
     Scene,
     Signal,
     Tag,
@@ -199,6 +200,8 @@ class _Flock:
         scene.provide(_Flock, self)
         scene.handles.add(scene.ticker.add(TickStage.INTERACTIONS, self._advance, "projectiles"))
         scene.handles.add(scene.messages.listen("Match.Reset", self._clear))
+        scene.handles.add(scene.messages.listen("Match.Finished", self._clear))
+        scene.handles.add(scene.messages.listen("Player.Left", self._disown))
 
     def remove(self, projectile: Projectile) -> None:
         self.members = tuple(kept for kept in self.members if kept is not projectile)
@@ -215,6 +218,11 @@ class _Flock:
     def _clear(self, _message: object) -> None:
         for projectile in self.members:
             projectile.actor.destroy()
+
+    def _disown(self, leaving: Message) -> None:
+        for projectile in self.members:
+            if projectile.actor.owner == leaving.player:
+                projectile.actor.destroy()
 
 
 def live_projectiles(scene: Scene) -> Sequence[Projectile]:
