@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from sheliak import Command
+from sheliak.core import SheliakError
 from sheliak.gameplay import Health, Model
 from sheliak.games.arena.rules import Block
 from sheliak.match import Replica
@@ -228,3 +229,24 @@ def test_only_a_living_human_has_an_arrow_overhead():
         assert (human.shown_prop, bot.shown_prop) == ("arena:props/pointer", "")
         human.actor.get(Health).kill()
         assert not human.visible and bot.visible
+
+
+def test_a_player_who_leaves_takes_their_bombs_along(garden):
+    ada, bob, _ = garden.players
+    garden.step({ada: BOMB, bob: BOMB})
+    garden.leave(ada)
+    assert [bomb.actor.owner for bomb in garden.board.bombs.values()] == [bob.id]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ('Blasts.bomb="crate"', "rules.Blasts.bomb: .*crate has no Bomb"),
+        ('Rounds.prizes=[{power_up="bomb",count=1}]', "bomb has no PowerUp"),
+        ("SuddenDeath=false", r"needs \[rules.SuddenDeath\]"),
+        ("Board.grid.columns=5", r"the start at \(-7.2, 6\) is off the board"),
+    ],
+)
+def test_rules_that_do_not_fit_together_are_refused_before_play(change, cause):
+    with pytest.raises(SheliakError, match=cause):
+        Garden(f"arena:experiences/arena.rules.{change}")

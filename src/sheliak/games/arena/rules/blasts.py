@@ -10,7 +10,7 @@ from sheliak.gameplay import ActorTemplate, Game, Hits, Model
 
 from .board import Board
 from .grid import Cell, chain
-from .pieces import Block, Bomb, Flame, PowerUp
+from .pieces import Block, Bomb, Flame, PowerUp, having
 
 _Seconds = Annotated[float, Field(gt=0, le=60)]
 _UP = (0.0, 0.0, 1.0)
@@ -22,8 +22,8 @@ class Blasts(Component):
     authority_only = True
     tick_stage = TickStage.INTERACTIONS
 
-    bomb: ActorTemplate
-    flame: ActorTemplate
+    bomb: Annotated[ActorTemplate, having(Bomb)]
+    flame: Annotated[ActorTemplate, having(Flame)]
     fuse: _Seconds = 2.4
     warning: _Seconds = 0.7
     """For this long before it goes off, a bomb shows `warning_prop`."""
@@ -35,6 +35,7 @@ class Blasts(Component):
     def on_attach(self) -> None:
         self._board, self._game = self.actor.get(Board), self.scene.get(Game)
         self.handles.add(self.scene.provide(Blasts, self))
+        self.listen("Player.Left", lambda left: self.defuse(left.player))
 
     def place(self, cell: Cell, reach: int, placer: Actor | None = None) -> Bomb:
         clock = self.scene.clock
@@ -65,10 +66,12 @@ class Blasts(Component):
                 )
             self._burn(cell, bombs[origin])
 
-    def defuse(self) -> None:
+    def defuse(self, player_id: int | None = None) -> None:
+        """Put out one player's bombs, or all."""
         for cell, bomb in tuple(self._board.bombs.items()):
-            self._cue("Cue.Fizzle", cell)
-            bomb.actor.dismantle()
+            if player_id in (None, bomb.actor.owner):
+                self._cue("Cue.Fizzle", cell)
+                bomb.actor.dismantle()
 
     def tick(self, dt: float) -> None:
         board = self._board

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import AfterValidator
+
 from sheliak.abilities import Effect
 from sheliak.core import Actor, Component, Tag
 from sheliak.gameplay import ActorTemplate
@@ -22,6 +24,17 @@ class Piece(Component):
 
         layer[self.cell] = self
         self.handles.on_close(leave)
+
+
+def having(piece: type[Piece]) -> AfterValidator:
+    """Refuses, as it loads, a template that is not this kind of piece."""
+
+    def check(template: ActorTemplate) -> ActorTemplate:
+        if not any(issubclass(component, piece) for component, _ in template.components):
+            raise ValueError(f"the template {template.id} has no {piece.name} component")
+        return template
+
+    return AfterValidator(check)
 
 
 class Block(Piece):

@@ -6,19 +6,19 @@ from pydantic import Field
 
 from sheliak.abilities import Activation, Phase, Step
 from sheliak.content import Definition
-from sheliak.core import Cue, Task, first_of
+from sheliak.core import Cue, SheliakError, Task, first_of
 from sheliak.gameplay import ActorTemplate, Game, Scoring
 from sheliak.motion import Montage, Montages
 
 from .blasts import Blasts
 from .board import Board
 from .grid import steps_between
-from .pieces import Block
+from .pieces import Block, PowerUp, having
 from .sudden_death import SuddenDeath
 
 
 class Prize(Definition):
-    power_up: ActorTemplate
+    power_up: Annotated[ActorTemplate, having(PowerUp)]
     count: Annotated[int, Field(ge=0, le=2000)]
     """How many blocks hide one."""
 
@@ -26,7 +26,7 @@ class Prize(Definition):
 class Rounds(Scoring):
     """The last one standing scores a point. Each round starts on a fresh board."""
 
-    block: ActorTemplate
+    block: Annotated[ActorTemplate, having(Block)]
     block_share: Annotated[float, Field(ge=0, le=1)] = 0.7
     """Of the cells that are not kept clear."""
     clearing: Annotated[int, Field(ge=0, le=100)] = 2
@@ -39,6 +39,7 @@ class Rounds(Scoring):
         self.number = 0
         self.survivor: int | None = None
         """The team that won the last round."""
+        self.handles.add(self.scene.get(Game).when_loaded(self._check_board))
         super().on_attach()
 
     def on_reset(self) -> None:
@@ -65,6 +66,20 @@ class Rounds(Scoring):
         self.add_score(survivor)
         if self.number >= self.most_rounds:
             self.game.state.decide(self.game.state.leader)
+
+    def _check_board(self) -> None:
+        experience = self.scene.get(Game).experience
+        for rule in (Board, Blasts, SuddenDeath):
+            if self.actor.find(rule) is None:
+                raise SheliakError(f"{experience.id}: Rounds needs [rules.{rule.name}] too")
+        grid = self.actor.get(Board).grid
+        for start in experience.map.all_starts():
+            if grid.cell_at(start.position) not in grid.neighbours:
+                x, y, _ = start.position
+                raise SheliakError(
+                    f"{experience.id}: rules.Board.grid does not fit {experience.map.id}: "
+                    f"the start at ({x:g}, {y:g}) is off the board or in a pillar"
+                )
 
 
 class AnnounceRound(Step):

@@ -9,6 +9,7 @@ from sheliak.gameplay import ActorTemplate, Game, Health
 
 from .board import Board
 from .grid import Cell
+from .pieces import Wall, having
 
 _Seconds = Annotated[float, Field(ge=0, le=3600)]
 
@@ -16,7 +17,7 @@ _Seconds = Annotated[float, Field(ge=0, le=3600)]
 class SuddenDeath(Component):
     """On the game state, after the `Board`. A wall crushes whatever is in its cell."""
 
-    wall: ActorTemplate
+    wall: Annotated[ActorTemplate, having(Wall)]
     after: _Seconds = 90.0
     """From the start of play to the alarm."""
     warning: _Seconds = 1.5
