@@ -79,7 +79,8 @@ def report(match: Match, summary: dict[str, Any]) -> None:
     for player in sorted(match.players, key=lambda p: (p.team, -p.kills)):
         team = teams[(player.team or 1) - 1].name
         rows.append((team, player.nickname, player.kills, player.deaths, player.assists))
-    say(f"\n{table(rows)}\n")
+    if any(player.deaths for player in match.players):
+        say(f"\n{table(rows)}\n")
     scores = ", ".join(f"{teams[team - 1].name} {score}" for team, score in match.scores.items())
     if match.winner is not None:
         say(f"{teams[match.winner - 1].name} wins: {scores}.")

@@ -13,6 +13,7 @@ from sheliak.content import Library
 from sheliak.core import Actor, SheliakError
 from sheliak.gameplay import Experience
 from sheliak.generate import Body, Prop
+from sheliak.generate.interactions import Interaction
 from sheliak.generate.sounds import Sound
 from sheliak.motion import AnimationStyle, Animator, Montage, PropModel, Rig
 
@@ -52,6 +53,9 @@ class Assets:
             yield f"Rehearsing {body_id}", partial(self._rehearse, body_id, style_id)
         montages = [asset for asset in loaded if isinstance(asset, Montage)]
         yield "Fitting clips to bodies", partial(self._fit, montages)
+        for asset in loaded:
+            if isinstance(asset, Interaction):
+                yield f"Fitting {asset.id}", partial(self._fit_interaction, asset)
         sounds = [asset for asset in loaded if isinstance(asset, Sound)]
         yield "Making sounds", lambda: list(map(self._audio.prepare, sounds))
 
@@ -79,10 +83,17 @@ class Assets:
         style = self.library.get(style_id, AnimationStyle) if style_id else None
         Animator(self.rig(body_id), style)
 
+    def _rigs(self) -> list[Rig]:
+        built = [model for model in self._built.values() if isinstance(model, Rig)]
+        return [self.own_body[0], *built] if self.own_body else built
+
+    def _fit_interaction(self, interaction: Interaction) -> None:
+        for rig in self._rigs():
+            interaction.fit(rig.skeleton)
+
     def _fit(self, montages: list[Montage]) -> None:
         """Retarget clips now, so that a wrong file or name is an error of the load."""
-        rigs = [self.own_body[0]] if self.own_body else []
-        rigs += [built for built in self._built.values() if isinstance(built, Rig)]
+        rigs = self._rigs()
         for montage in montages:
             errors = []
             for rig in rigs:
