@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .body import Body
 
 MAX_VERTICES = 300_000
+MAX_TEXTURES = 32
 _HEIGHTS = (0.3, 5.0)
 _HANDS = [JOINTS.index("hand_left"), JOINTS.index("hand_right")]
 _HEAD = JOINTS.index("head")
@@ -136,6 +137,8 @@ def _chosen_meshes(
         raise SheliakError(f"{file.path}: every mesh is hidden")
     if (count := sum(len(mesh.positions) for mesh in (*worn, *carried))) > MAX_VERTICES:
         raise SheliakError(f"{file.path}: {count:,} vertices are more than {MAX_VERTICES:,}")
+    if len({mesh.texture for mesh in (*worn, *carried) if mesh.texture}) > MAX_TEXTURES:
+        raise SheliakError(f"{file.path}: a body may have at most {MAX_TEXTURES} textures")
     return worn, carried
 
 
