@@ -8,6 +8,7 @@ on one thread.
 """
 
 import argparse
+import gc
 import os
 import random
 import time
@@ -144,6 +145,7 @@ def compare_searches(databases: list[InteractionDatabase], ticks: int) -> None:
 
 def compare_crowds(databases: list[InteractionDatabase], ticks: int, room: float) -> None:
     """The crowds take turns, so that both meet the same machine."""
+    gc.collect()  # The crowds of earlier comparisons are no part of this one.
     crowds = [Crowd(databases, count, room) for count in (100, 1000)]
     for crowd in crowds:
         crowd.run(SETTLING_TICKS)

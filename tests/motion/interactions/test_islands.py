@@ -99,6 +99,17 @@ def test_the_order_is_made_of_prerequisites_that_follow_the_islands():
     assert prerequisites(stage.scene) == idle
 
 
+def test_a_member_who_leaves_and_offers_again_at_once_is_ordered_again():
+    stage = Stage()
+    _, b = stage.pair(NEVER)
+    stage.step()
+    before = prerequisites(stage.scene)
+    b.leave()
+    b.wanted = [NEVER]
+    stage.step()
+    assert prerequisites(stage.scene) == before
+
+
 def test_a_games_own_prerequisite_wins_over_the_islands():
     stage = Stage()
     a, b = stage.pair(ANY)

@@ -10,7 +10,7 @@ from .availability import Availability
 from .database import InteractionDatabase
 from .layout import OFFER_WIDTH
 
-OFFER = Struct(f"{OFFER_WIDTH}d")
+_OFFER = Struct(f"{OFFER_WIDTH}d")
 _Tags = tuple[Sequence[str], Sequence[str]]
 
 
@@ -28,7 +28,7 @@ class Catalogue:
     def offers(self, availabilities: Sequence[Availability]) -> bytes:
         return b"".join(
             [
-                OFFER.pack(
+                _OFFER.pack(
                     self._number_of(one.database),
                     one.role_mask,
                     self._kind_of((one.offers, one.requires)),

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from itertools import accumulate, chain
 from math import inf, nan
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import layout
-from .catalogue import OFFER, Catalogue
+from .catalogue import Catalogue
 from .database import InteractionDatabase
 from .linking import link_offers, predict_trajectories
 from .search import search_island
@@ -40,40 +39,41 @@ class Gathering:
         self.members = members
         self._catalogue = catalogue
         count = len(members)
-        packed = [member._offers for member in members]
-        sizes = [len(offers) // OFFER.size for offers in packed]
+        packed: list[bytes] = []
+        firsts, labels, positions = [0], list(range(count)), list[float]()
+        for place, member in enumerate(members):
+            member._place = place
+            packed.append(member._offers)
+            firsts.append(firsts[-1] + len(member._standing))
+            positions += member.actor.position
+            if member._running is not None:
+                labels[place] = member._running.eldest._place
         self._offers = np.frombuffer(bytearray().join(packed)).reshape(-1, layout.OFFER_WIDTH)
-        self._firsts = np.fromiter(accumulate(sizes, initial=0), np.int64, count + 1)
-        self._owners = np.arange(count).repeat(self._firsts[1:] - self._firsts[:-1])
+        self._firsts = np.array(firsts, np.int64)
+        self._owners = np.arange(count, dtype=np.int64).repeat(self._firsts[1:] - self._firsts[:-1])
         self._starts = np.empty(len(self._offers) + 1, np.int64)
         self.states = np.empty((count, layout.STATE_WIDTH))
         self._state_bytes = self.states.data.cast("B")
-        positions = chain.from_iterable([member.actor.position for member in members])
-        places = np.fromiter(positions, np.float64, 3 * count).reshape(count, 3)
-        labels = np.arange(count)
-        for place, member in enumerate(members):
-            member._place = place
-            if member._running is not None:
-                labels[place] = member._running.eldest._place
+        places = np.array(positions, np.float64).reshape(count, 3)
+        self._labels = np.array(labels, np.int64)
         reach = float(self._offers[:, layout.RADIUS].max())
         self.link_count = room + 1
         self._links = np.empty(0, np.int64)
         while len(self._links) < self.link_count:
             self._links = np.empty(2 * self.link_count, np.int64)
-            scratch = np.full(4 * count + (2 << count.bit_length()), -1)
+            scratch = np.full(4 * count + (2 << count.bit_length()), -1, np.int64)
             self.link_count = link_offers(
                 places,
                 self._offers,
                 self._firsts,
                 catalogue.agreeable,
                 reach,
-                labels,
+                self._labels,
                 self._starts,
                 self._links,
                 scratch,
             )
-        self._grouped = labels.argsort(kind="stable")
-        self._labels = labels
+        self._grouped = self._labels.argsort(kind="stable")
 
     def groups(self) -> list[tuple[range, list["Participant"]]]:
         """Each island: its span, by which the other methods know it, and its members."""

@@ -17,11 +17,13 @@ class Island:
 
     gathering: Gathering
     span: range
-    members: list["Participant"]
 
     def __init__(self, system: "Interactions", first: "Participant") -> None:
         self._system = system
         self.first = first
+        self.members: list[Participant] = []
+        self.intact = False
+        """False once a member has left since the last rebuild."""
         self.predicted = self.searched = False
         self._changed: list[Running] = []
         add, name = system.scene.ticker.add, f"island {first.actor.id}"
@@ -30,14 +32,26 @@ class Island:
         self.prediction.after(system.moved)
         self.fence.after(self.prediction)
 
-    def renew(self, gathering: Gathering, span: range, members: list["Participant"]) -> None:
-        self.gathering, self.span, self.members = gathering, span, members
+    def renew(self, gathering: Gathering, span: range) -> None:
+        self.gathering, self.span = gathering, span
         self.predicted = self.searched = False
-        for member in members:
+
+    def keep_only(self, members: list["Participant"]) -> None:
+        """Let go of those who are not among these, its members from now on."""
+        staying = set(members)
+        for member in self.members:
+            if member not in staying and member._island is self:
+                member._join(None)
+        self.members = members
+
+    def admit(self) -> None:
+        for member in self.members:
             if member._island is not self:
                 member._join(self)
+        self.intact = True
 
     def close(self) -> None:
+        self.keep_only([])
         self.prediction.close()
         self.fence.close()
 

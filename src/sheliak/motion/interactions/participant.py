@@ -105,6 +105,8 @@ class Participant(Component):
 
     def _join(self, island: "Island | None") -> None:
         self._prerequisites.close()
+        if self._island is not None:
+            self._island.intact = False
         self._island = island
         if island is None:
             return

@@ -82,7 +82,9 @@ class Running:
         database = self.database
         for role, member in enumerate(self.members):
             (x, y, yaw), (next_x, next_y, next_yaw) = self._targets[role], self._next_targets[role]
-            z = member.actor.position[2]
+            z, last = member.actor.position[2], member.result
+            # Reusing the last tick's point keeps a large crowd from waking the garbage collector.
+            level = last is not None and last.next_position[2] == z
             fields = (
                 database,
                 self.take,
@@ -92,7 +94,7 @@ class Running:
                 self.ids,
                 self.cost,
                 self.id,
-                _new(Vec3, (x, y, z)),
+                last.next_position if last and level else _new(Vec3, (x, y, z)),
                 yaw,
                 _new(Vec3, (next_x, next_y, z)),
                 next_yaw,

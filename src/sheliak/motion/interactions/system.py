@@ -115,25 +115,25 @@ class Interactions:
         self._end_lapsed()
         self._first_id = self._next_first_id
         members = self._collect()
-        self._gathering = gathering = (
-            Gathering(members, self._catalogue, before.link_count if before else 0)
-            if len(members) > 1
-            else None
-        )
-        groups = gathering.groups() if gathering else []
+        room = before.link_count if before else 0
+        self._gathering = Gathering(members, self._catalogue, room) if members else None
+        self._regroup(self._gathering)
+
+    def _regroup(self, gathering: Gathering | None) -> None:
         old, self._islands = self._islands, {}
-        staying = {member for _, group in groups for member in group}
-        for island in old.values():
-            for member in island.members:
-                if member not in staying:
-                    member._join(None)
-        kept = [old.pop(group[0], None) for _, group in groups]
+        changed = []
+        for span, group in gathering.groups() if gathering else ():
+            island = self._islands[group[0]] = old.pop(group[0], None) or Island(self, group[0])
+            assert gathering is not None
+            island.renew(gathering, span)
+            if not (island.intact and island.members == group):
+                island.keep_only(group)
+                changed.append(island)
         for island in old.values():
             island.close()
-        for (span, group), found in zip(groups, kept, strict=True):
-            assert gathering is not None
-            self._islands[group[0]] = island = found or Island(self, group[0])
-            island.renew(gathering, span, group)
+        # Only now, so that no prerequisite from the last tick makes a new one seem a cycle.
+        for island in changed:
+            island.admit()
 
     def _end_lapsed(self) -> None:
         self._running.sort(key=lambda running: running.id)
