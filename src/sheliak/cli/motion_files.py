@@ -190,8 +190,10 @@ def all_clips(files: Sequence[MotionFile]) -> list[Chosen]:
     clips: dict[str, Chosen] = {}
     for file in files:
         for own, clip in file.clips.items():
-            owner = file.path.parent.name if own == file.path.stem else file.path.stem
-            name = wanted = own if uses[own] == 1 else f"{owner}/{own}"
+            if own == file.path.stem:
+                name = wanted = own if uses[own] == 1 else f"{file.path.parent.name}/{own}"
+            else:
+                name = wanted = own if len(files) == 1 else f"{file.path.stem}/{own}"
             number = 1
             while name in clips:
                 name = f"{wanted} ({(number := number + 1)})"

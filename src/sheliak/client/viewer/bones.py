@@ -1,5 +1,6 @@
 """Any skeleton as a mesh: a spike for each bone, and a stud at each joint."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,20 +9,21 @@ from sheliak.geometry.transforms import Floats, normalised
 from sheliak.motion import Skeleton
 from sheliak.motion.importing import ImportedMesh
 from sheliak.motion.importing.meshes import inverses
-from sheliak.motion.matching.joints import _split as split_name
 
 LEFT, RIGHT = (0.2, 0.56, 1.0), (1.0, 0.55, 0.12)
 _MIDDLE = (0.92, 0.92, 0.9)
 # Corners: the base, four round the waist, and the tip.
 _FACES = np.array([f for a in range(1, 5) for f in ((0, a % 4 + 1, a), (5, a, a % 4 + 1))])
 _TIP = 5
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SIDES = {"l": LEFT, "left": LEFT, "r": RIGHT, "right": RIGHT}
 
 
 def bone_mesh(
     skeleton: Skeleton, rest_world: Floats, ends: Mapping[str, Floats], size: float
 ) -> ImportedMesh:
     """A bone's tip is bound to its child, so that it stretches when the child translates."""
-    places, colours = rest_world[:, 3, :3], _colours(skeleton)
+    places, colours = rest_world[:, 3, :3], [_colour(name) for name in skeleton.names]
     stud = np.array((0.0, 0.0, size * 0.008))
     shapes = []
     for joint, parent in enumerate(skeleton.parents):
@@ -70,12 +72,6 @@ def face_normals(corners: Floats) -> Floats:
     return normalised(normals).repeat(3, axis=0)
 
 
-def _colours(skeleton: Skeleton) -> list[tuple[float, float, float]]:
-    parts = [split_name(name) for name in skeleton.names]
-    stems = {(stem.rstrip("0123456789"), side) for stem, side in parts}
-    return [
-        (LEFT, RIGHT)[side]
-        if side is not None and (stem.rstrip("0123456789"), 1 - side) in stems
-        else _MIDDLE
-        for stem, side in parts
-    ]
+def _colour(name: str) -> tuple[float, float, float]:
+    words = (word.lower() for word in _WORD.findall(name))
+    return next((_SIDES[word] for word in words if word in _SIDES), _MIDDLE)

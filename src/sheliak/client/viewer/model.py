@@ -43,7 +43,7 @@ class Model:
         """The power of ten that it is drawn at: 1, unless it is tiny or huge."""
         if _SIZES[0] <= self.size <= _SIZES[1]:
             return 1.0
-        return 10.0 ** -round(np.log10(self.size / 1.2))
+        return float(10.0 ** -round(np.log10(self.size / 1.2)))
 
     @cached_property
     def bones(self) -> ImportedMesh:

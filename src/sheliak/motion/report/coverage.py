@@ -55,8 +55,10 @@ def find_gaps(database: Database) -> list[Need]:
 
 def needs(database: Database) -> list[Need]:
     return [
-        Need(movement, int((frames & database.usable).sum()) / database.settings.rate, *rest)
-        for movement, frames, *rest in _movements(database)
+        Need(
+            movement, int((frames & database.usable).sum()) / database.settings.rate, least, advice
+        )
+        for movement, frames, least, advice in _movements(database)
     ]
 
 

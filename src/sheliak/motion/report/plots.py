@@ -75,7 +75,8 @@ def route_map(run: Run) -> Plot:
     plot.line(run.capsules[::4], "capsule")
     landings = run.contacts & ~np.vstack(([False, False], run.contacts[:-1]))
     for frame, foot in np.argwhere(landings):
-        plot.dot(*run.toes[frame, foot, :2], 2.4, ("left", "right")[foot])
+        x, y, _ = run.toes[frame, foot]
+        plot.dot(x, y, 2.4, ("left", "right")[foot])
     last = np.full(2, np.inf)
     for number, (_, frames) in enumerate(run.legs, 1):
         x, y = place = run.capsules[frames.start]
