@@ -103,7 +103,7 @@ def test_the_knights_chop_lands_at_its_event_and_the_drawn_arm_follows_the_clip(
         world = parts.add(WorldView(display, audio, replica, assets, hud))
         file, dt = read_motion(KNIGHT), match.scene.clock.dt
         source = file.clip(CHOP)
-        arm = [file.joints.index(name) for name in ("upperarm.r", "lowerarm.r", "wrist.r")]
+        arm = [file.joints.index(name) for name in ("upperarm.r", "lowerarm.r", "hand.r")]
         hurt_at, drawn, wanted = None, [], []
         for tick in range(round(1.6 / dt)):
             link.tick(Command(held=frozenset(["Input.Weapon.Melee"] if tick == 10 else [])))

@@ -89,12 +89,12 @@ def test_a_skeleton_that_lies_down_or_lacks_a_bone_is_refused():
     [
         ("cmu/locomotion/16_35.bvh", "Hips Spine1 LeftArm LeftHand LeftUpLeg LeftLeg"),
         ("cmu/pairs/salsa_02_a.bvh", "hip chest lShldr lHand lThigh lShin"),
-        ("exporters/bvh/cmu_max_131_01.bvh", "Hips Chest2 LeftShoulder LeftWrist LeftHip LeftKnee"),
+        ("exporters/bvh/cmu_max_131_01.bvh", "Hips Chest2 LeftShoulder lhand LeftHip LeftKnee"),
         (
             "exporters/bvh/makehuman_tpose.bvh",
             "root spine01 upperarm01.L wrist.L upperleg01.L lowerleg01.L",
         ),
-        ("characters/Knight.glb", "hips chest upperarm.l wrist.l upperleg.l lowerleg.l"),
+        ("characters/Knight.glb", "hips chest upperarm.l hand.l upperleg.l lowerleg.l"),
     ],
 )
 def test_real_files_are_mapped(third_party_file, path, expected):

@@ -9,7 +9,7 @@ from .tree import Tree
 # For each joint, the words that may name it, best first. "Shoulder" is the collar bone where there
 # is also an "arm", and the upper arm where there is not, so the limb is read from its end inwards.
 _ARM = (
-    ("hand", ("wrist", "hand")),
+    ("hand", ("hand", "wrist")),
     ("forearm", ("forearm", "lowerarm", "lowarm", "armlower", "elbow", "radius")),
     ("upper_arm", ("upperarm", "uparm", "armupper", "humerus", "arm", "shldr", "shoulder")),
     ("clavicle", ("clavicle", "collar", "shoulder")),
