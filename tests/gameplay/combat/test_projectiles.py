@@ -145,9 +145,13 @@ def test_the_blast_of_a_player_who_has_left_still_spares_their_team(match):
     ada, bob = face_off(match)
     mate = match.join("Cy", team=ada.team)
     place(mate, (1, 10, 0))
-    launch(match, (0.5, 11, 1), by=ada, blast={"damage": 50}, fuse=1, gravity=0)
+    # Not a projectile, which would go with her.
+    mine = match.scene.spawn(Blast(damage=50), position=(0.5, 11, 1), team=ada.team, owner=ada.id)
+    credit = Credit(ada.abilities, ada.pawn)
     match.leave(ada)
-    match.run(1.1)
+    match.run(1)
+    mine.get(Blast).detonate(credit)
+    match.step()
     assert bob.abilities["Health"] < mate.abilities["Health"] == 100
 
 
