@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -115,3 +116,22 @@ def test_a_misspelt_control_is_reported_and_an_absent_games_is_not(settings_file
     )
     (cause,) = InstalledControls(catalog()).strangers(SettingsFile().settings.keymap)
     assert "no control 'jmup'" in cause and "'jump'" in cause
+
+
+def test_a_read_only_file_is_used_and_left_as_it_is(settings_file):
+    settings_file.write_text("volume = 0.5")
+    settings_file.chmod(0o444)
+    file = SettingsFile()
+    assert file.settings["volume"] == 0.5
+    file.settings["volume"] = 0.1
+    file.save()
+    assert settings_file.read_text() == "volume = 0.5" and "read-only" in file.messages[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges there")
+def test_a_link_that_leads_to_itself_gives_a_message(settings_file):
+    settings_file.symlink_to(settings_file.name)
+    file = SettingsFile()
+    file.settings["volume"] = 0.1
+    file.save()
+    assert "until you quit" in file.messages[0]

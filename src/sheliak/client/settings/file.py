@@ -1,6 +1,8 @@
 """The file that keeps a user's settings."""
 
+import errno
 import os
+import stat
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -44,6 +46,7 @@ class SettingsFile:
                 theirs.pop(key, None)
             theirs.update({key: value for key, value in ours.items() if before.get(key) != value})
         try:
+            _check_writable(self.path)
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(self.path) as stream:
                 stream.write(write_settings(merged).encode())
@@ -94,6 +97,16 @@ class SettingsFile:
         if (message := "\n".join(lines)) != self._last_message:
             self._last_message = message
             self.messages.append(message)
+
+
+def _check_writable(path: Path) -> None:
+    """An atomic write would replace even a file that its owner has made read-only."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return
+    if not mode & stat.S_IWUSR:
+        raise PermissionError(errno.EACCES, "it is read-only")
 
 
 def _tables(settings: Settings) -> tuple[dict[Any, Any], ...]:
