@@ -151,3 +151,11 @@ def test_one_run_reports_every_error_in_a_feature(tmp_path):
 def test_bad_input_exits_with_two_and_the_cause(arguments, cause):
     done = sheliak("sim", *arguments, "--json", status=2)
     assert cause in done.err and done.out == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experience", ["control", "arena"])
+def test_the_other_games_give_one_hash_across_hash_seeds(experience):
+    arguments = ("sim", experience, "--seed", 4, "--seconds", 30, "--json")
+    first, second = (sheliak(*arguments, env={"PYTHONHASHSEED": seed}).out for seed in "12")
+    assert json.loads(first)["hash"] == json.loads(second)["hash"]
