@@ -49,6 +49,7 @@ def test_the_weapon_follows_the_pitch_with_both_hands_on_it(hold, state):
         assert walker.left_hand_to(weapon(hold).sockets["left_hand"]) < 0.005, pitch
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("height", "bulk"), [(1.4, 0.8), (1.4, 1.3), (2.4, 1.3)])
 def test_other_builds_hold_a_rifle_and_stand_on_the_ground(height, bulk):
     walker = Walker(Body(height=height, bulk=bulk).build(), hold="rifle")

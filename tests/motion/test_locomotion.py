@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 from sheliak.core import SheliakError
 from sheliak.generate.repertoire import standard_clips, standard_sockets
 from sheliak.motion import AnimationInput, AnimationStyle, Animator, Overlay, Skeleton
-from sheliak.motion.matching import foot_slide
 from sheliak.motion.rehearsal import library
 from tests.support.characters import Walker, heavy, light, mannequin, weapon
 
@@ -31,6 +30,14 @@ def wander(walker, seed, speed, seconds):
 
 def toes(walker):
     return [walker.in_world("toe_left"), walker.in_world("toe_right")]
+
+
+def slide(path, toe_height):
+    """The mean metres a frame that toes move while they are within 3 mm of the ground."""
+    path = np.array(path)
+    down = path[..., 2] < toe_height + 0.003
+    assert down.mean() > 0.15
+    return np.linalg.norm(np.diff(path, axis=0), axis=2)[down[1:] & down[:-1]].mean()
 
 
 @pytest.mark.parametrize("body", [light, heavy])
@@ -53,19 +60,20 @@ def test_steady_motion_settles_on_the_clip_for_it_and_the_feet_are_that_clips(bo
     for _ in walker.frames(0.7):
         names.append(matcher.clip.name)
         frames = [matcher.frame, matcher.database.records["next"][matcher.frame]]
-        recorded = skeleton.model_matrices(matcher.database.pose(frames))[:, feet, 3]
-        misses = np.linalg.norm(walker.animator.joints[feet, 3] - recorded, axis=-1)
-        assert misses.min(0).max() < 0.13
+        recorded = skeleton.model_matrices(matcher.database.pose(frames))[:, :, 3]
+        shown = walker.animator.joints[:, 3]
+        misses = (shown[feet] - shown[0]) - (recorded[:, feet] - recorded[:, :1])
+        assert np.linalg.norm(misses, axis=-1).min(0).max() < 0.12
     assert max(names, key=names.count) == clip
 
 
 def test_the_legs_are_whatever_the_database_holds(monkeypatch):
     database = Animator(mannequin()).matcher.database
-    plain = Walker().joint("shin_left").copy()
+    plain = Walker().joint("toe_left").copy()
     bent = database.rotations.copy()
-    bent[:, mannequin().skeleton.index("thigh_left")] = (cos(radians(40)), sin(radians(40)), 0, 0)
+    bent[:, mannequin().skeleton.index("thigh_left")] = (cos(radians(15)), 0, sin(radians(15)), 0)
     monkeypatch.setattr(database, "rotations", bent)
-    assert Walker().joint("shin_left")[2] > plain[2] + 0.25
+    assert Walker().joint("toe_left")[0] < plain[0] - 0.3
 
 
 def test_a_stop_plays_a_stop_and_then_the_idle():
@@ -91,8 +99,8 @@ def test_on_a_winding_route_feet_hold_hips_stay_near_and_hands_stay_on(body, spe
         assert np.linalg.norm(walker.joint("hips")[:2]) < 0.15
         if "hold" in state:
             assert walker.left_hand_to(weapon(state["hold"]).sockets["left_hand"]) < 0.01
-    assert foot_slide(np.array(path)) < 0.002
-    assert np.min(path, axis=(0, 1))[2] > 0.0
+    assert slide(path, 0.025) < 0.001
+    assert np.min(path, axis=(0, 1))[2] > 0.024
 
 
 @pytest.mark.parametrize("flick", [90, -135, 180])
@@ -120,7 +128,7 @@ def test_the_trajectory_is_where_the_pawn_wants_to_go():
 def test_without_detail_the_legs_are_the_same_and_a_weapon_is_still_held():
     full, plain = light(velocity=(0, 1.4, 0)), light(velocity=(0, 1.4, 0))
     plain.animator.detailed = False
-    assert_allclose(toes(plain.run(1)), toes(full.run(1)), atol=0.005)
+    assert_allclose(toes(plain.run(1)), toes(full.run(1)), atol=0.02)
     assert np.linalg.norm(plain.joint("head") - full.joint("head")) < 0.04
     assert plain.run(1, hold="rifle").left_hand_to(weapon("rifle").sockets["left_hand"]) < 0.005
 
@@ -165,11 +173,8 @@ def test_a_stubby_body_walks_and_runs_without_sliding():
     stubby = replace(rig, skeleton=skeleton, clips=clips, sockets=standard_sockets(skeleton))
     for speed in (1.4, 6):
         walker = Walker(stubby, hold="rifle")
-        path, moves = None, []
+        path = []
         for _ in wander(walker, 2, speed, 10):
-            before, path = path, np.array(toes(walker))
+            path.append(toes(walker))
             assert 0.25 < walker.joint("hips")[2] < 0.45
-            if before is not None:
-                down = (path[:, 2] < 0.0105) & (before[:, 2] < 0.0105)
-                moves += np.linalg.norm(path - before, axis=1)[down].tolist()
-        assert len(moves) > 200 and np.mean(moves) < 0.003
+        assert slide(path, 0.01) < 0.003

@@ -4,9 +4,9 @@ from math import atan2, degrees, exp, sqrt
 
 from .humanoid import LEG_STRETCH, Figure, Humanoid
 from .locomotion import Locomotion
-from .scalar import clamp, multiply, nlerp, rotate, turn
+from .scalar import clamp, lerp, multiply, nlerp, place, rotate, turn
 
-_PRESS_RATE = 60.0
+_PRESS_RATE, _MAX_PRESS = 60.0, 0.02
 _MAX_SINK = 0.08
 # A foot that is not planted is at least this far off the ground.
 _CLEARANCE = 0.005
@@ -32,7 +32,7 @@ class Footing:
             self._pressed[side] = pressed
             x, y, z = locomotion.to_body(positions[leg.end])
             wanted = max(height, 0.0 if planted else _CLEARANCE * body.scale)
-            wanted *= 1.0 - pressed * planted
+            wanted -= min(wanted, _MAX_PRESS * body.scale) * pressed * planted
             ankles.append(ankle := (x, y, z + wanted - height))
             flats.append(clamp(1.0 - 9.0 * wanted / body.scale))
             if planted:
@@ -46,9 +46,13 @@ class Footing:
         figure.positions[hips] = (x, y, z - self._sink * weight)
 
         for leg, toe, ankle, flat in zip(body.legs, body.toes, ankles, flats, strict=True):
-            # Between the thigh's front and the shin's, so that it serves for a folded leg too.
-            middle = nlerp(rotations[leg.root], rotations[leg.middle], 0.5)
-            knee = rotate(multiply(back, middle), (0.0, 1.0, 0.0))
+            # The way that the matched knee sticks out, or its front if it is all but straight.
+            line = lerp(
+                positions[leg.root], positions[leg.end], leg.upper / (leg.upper + leg.lower)
+            )
+            (x, y, z), (kx, ky, kz) = line, positions[leg.middle]
+            front = place((kx - x, ky - y, kz - z), rotations[leg.root], (0.0, 0.02, 0.0))
+            knee = rotate(back, front)
             figure.reach(leg, ankle, multiply(back, rotations[leg.end]), knee, weight)
             figure.follow(toe)
             x, y, _ = rotate(figure.rotations[leg.end], (1.0, 0.0, 0.0))
