@@ -123,7 +123,8 @@ class Interactions:
         old, self._islands = self._islands, {}
         changed = []
         for span, group in gathering.groups() if gathering else ():
-            island = self._islands[group[0]] = old.pop(group[0], None) or Island(self, group[0])
+            first = group[0]
+            island = self._islands[first] = old.pop(first) if first in old else Island(self, first)
             assert gathering is not None
             island.renew(gathering, span)
             if not (island.intact and island.members == group):
