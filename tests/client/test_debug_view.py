@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -50,5 +51,6 @@ def test_islands_and_costs_are_drawn_only_while_the_view_is_on():
     seen = json.loads(done.stdout)
     assert seen["before"] == seen["after"] == {"pixels": 0, "reports": 0, "texts": []}
     assert seen["on"]["pixels"] > 200
-    assert any(text.startswith("first · ") for text in seen["on"]["texts"])
+    assert "first" in seen["on"]["texts"]
+    assert any(re.fullmatch(r"-?\d+\.\d\d [<>] 1", text) for text in seen["on"]["texts"])
     assert seen["hash"] == seen["headless"]

@@ -121,9 +121,7 @@ class DebugView:
             "colour": colour,
             "running": best["running"],
             "name": best["name"],
-            "detail": f"{best['role']} · {cost}"
-            if best["running"]
-            else f"{cost} {sign} {best['limit']:g}",
+            "detail": best["role"] if best["running"] else f"{cost} {sign} {best['limit']:g}",
         }
 
 
@@ -170,7 +168,7 @@ def _widgets() -> tuple[Widget, ...]:
         label("Outline: an island. Thin line: two who could meet.", 12),
         label("Dots: a trajectory, white in an island.", 12),
         label("Dark tag: best cost, and its limit.", 12),
-        label("Gold tag: role, and the cost of going on.", 12),
+        label("Gold tag: what it plays, and its role.", 12),
         anchor="bottom_left",
         offset=(20, -20),
         padding=(12, 8),
