@@ -1,7 +1,8 @@
 """Keeps the feet where the matcher put them, under hips that other layers have moved."""
 
-from math import atan2, degrees, exp, sqrt
+from math import atan2, degrees, dist, exp, sqrt
 
+from ..core import Triple
 from .humanoid import LEG_STRETCH, Figure, Humanoid
 from .locomotion import Locomotion
 from .scalar import clamp, lerp, multiply, nlerp, place, rotate, turn
@@ -17,6 +18,7 @@ class Footing:
         self._body, self._locomotion = body, locomotion
         self._sink = 0.0
         self._pressed = [0.0, 0.0]
+        self._spots: list[tuple[float, float] | None] = [None, None]
 
     def pose_legs(self, figure: Figure, weight: float, dt: float) -> None:
         """Lowers the hips if a planted foot could not be reached otherwise."""
@@ -25,16 +27,12 @@ class Footing:
         positions, rotations = matcher.positions.tolist(), matcher.rotations.tolist()
         ankles, flats, sink = [], [], 0.0
         for side, (leg, planted) in enumerate(zip(body.legs, matcher.contacts, strict=True)):
-            # A blend between two clips can leave a toe a little under the ground, or over it.
-            height = positions[body.toes[side]][2] - body.toe_height
-            pressed = self._pressed[side]
-            pressed += (planted - pressed) * (1.0 - exp(-_PRESS_RATE * dt))
-            self._pressed[side] = pressed
-            x, y, z = locomotion.to_body(positions[leg.end])
-            wanted = max(height, 0.0 if planted else _CLEARANCE * body.scale)
-            wanted -= min(wanted, _MAX_PRESS * body.scale) * pressed * planted
-            ankles.append(ankle := (x, y, z + wanted - height))
-            flats.append(clamp(1.0 - 9.0 * wanted / body.scale))
+            toe_x, toe_y, toe_z = positions[body.toes[side]]
+            to_x, to_y, to_z = self._ground(side, (toe_x, toe_y, toe_z), planted, dt)
+            x, y, z = positions[leg.end]
+            ankle = locomotion.to_body((x + to_x - toe_x, y + to_y - toe_y, z + to_z - toe_z))
+            ankles.append(ankle)
+            flats.append(clamp(1.0 - 9.0 * (to_z - body.toe_height) / body.scale))
             if planted:
                 x, y, z = figure.locate(leg.root)
                 length = (leg.upper + leg.lower) * LEG_STRETCH
@@ -58,3 +56,17 @@ class Footing:
             x, y, _ = rotate(figure.rotations[leg.end], (1.0, 0.0, 0.0))
             level = turn(degrees(atan2(y, x)), 0.0)
             figure.rotations[toe] = nlerp(figure.rotations[toe], level, flat * weight)
+
+    def _ground(self, side: int, toe: Triple, planted: bool, dt: float) -> Triple:
+        """Where a toe belongs. A blend, or a leg at full stretch, can leave it a little off."""
+        scale, floor = self._body.scale, self._body.toe_height
+        x, y, z = toe
+        self._pressed[side] += (planted - self._pressed[side]) * (1.0 - exp(-_PRESS_RATE * dt))
+        spot, self._spots[side] = self._spots[side], None
+        if not planted:
+            return x, y, max(z, floor + _CLEARANCE * scale)
+        if spot is None or dist(spot, (x, y)) > _MAX_PRESS * scale:
+            spot = (x, y)
+        self._spots[side] = spot
+        height = max(z - floor, 0.0)
+        return (*spot, floor + height - min(height, _MAX_PRESS * scale) * self._pressed[side])
