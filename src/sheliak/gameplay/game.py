@@ -233,6 +233,10 @@ class Game:
     def _prepare(self, loaded: content.Experience) -> Iterator[tuple[str, Callable[[], Any]]]:
         assert isinstance(loaded, Experience)
         yield from level_jobs(loaded, authority=self.scene.authority)
+        for asset in map(self.library.get, self.library.loaded) if self.scene.authority else ():
+            if asset.asset_type == "interactions":
+                # Now, so that a bad take stops the load and no tick waits for a database.
+                yield f"Indexing {asset.id}", asset.database
         if self._jobs is not None:
             yield from self._jobs(loaded)
 

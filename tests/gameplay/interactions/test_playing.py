@@ -3,7 +3,7 @@ from math import dist
 import pytest
 
 from sheliak import Command
-from sheliak.core import wrap_angle
+from sheliak.core import SheliakError, wrap_angle
 from sheliak.gameplay import Health
 from sheliak.gameplay.interactions import Offer
 from sheliak.generate.interactions import Interaction
@@ -244,3 +244,11 @@ def test_a_captured_handshake_is_found_and_played_to_its_end(match, third_party_
         interactor(player).offer(Offer(interaction=asset))
     assert until(match, commands, lambda: ended)
     assert [(m.role, m.reason) for m in ended] == [("a", "finished"), ("b", "finished")]
+
+
+def test_a_take_that_cannot_be_played_stops_the_load():
+    with (
+        pytest.raises(SheliakError, match="after the take 'walking' ends"),
+        open_square("base:interactions/handshake.seconds=0.1") as match,
+    ):
+        match.step()
