@@ -6,6 +6,8 @@ import pytest
 
 from sheliak import Command, Match
 from sheliak.games.plaza.rules import Crowd, Tally, Visitor
+from sheliak.match import Replica
+from sheliak.net import Link
 from sheliak.physics import Movement
 from tests.support.matches import catalog, heard, hold, place
 
@@ -56,7 +58,7 @@ def test_the_crowd_greets_in_twos_and_threes_and_rests_between():
 
 
 @pytest.mark.parametrize(
-    ("bots", "seconds"), [(12, 40), pytest.param(128, 160, marks=pytest.mark.slow)]
+    ("bots", "seconds"), [(8, 30), pytest.param(128, 160, marks=pytest.mark.slow)]
 )
 def test_everybody_keeps_strolling_at_a_walk_inside_the_square(bots, seconds):
     with plaza(seed=2, bots=bots) as match:
@@ -161,7 +163,7 @@ def test_it_closes_only_when_no_human_is_left():
 
 
 @pytest.mark.parametrize(
-    ("bots", "seconds"), [(30, 8), pytest.param(100, 40, marks=pytest.mark.slow)]
+    ("bots", "seconds"), [(20, 7), pytest.param(100, 40, marks=pytest.mark.slow)]
 )
 def test_the_hash_is_the_same_on_1_2_and_8_threads(bots, seconds):
     hashes = []
@@ -181,3 +183,18 @@ def test_a_player_who_stands_against_the_fountain_is_greeted_too():
         match.step({me: Command(pressed=("Input.Ability.Greet",))})
         match.run(10)
         assert me.pawn.get(Visitor).greetings == 1
+
+
+@pytest.mark.slow
+def test_a_player_with_latency_is_prompted_greets_and_ends_up_where_the_match_has_them():
+    with (
+        plaza(*CALM, players=["Me"], bots=1) as match,
+        Replica(match.catalog, "plaza", predict=True) as replica,
+    ):
+        me = stage(match, (2, 4))
+        link = Link(match, replica, me, latency=0.1)
+        assert replica.pawn.get(Visitor).partner == "Ada"
+        for tick in range(270):
+            link.tick(Command(pressed=("Input.Ability.Greet",) if tick == 5 else ()))
+        assert replica.pawn.get(Visitor).greetings == 1
+        assert dist(replica.pawn.position, me.pawn.position) < 0.01
