@@ -246,9 +246,23 @@ def test_a_captured_handshake_is_found_and_played_to_its_end(match, third_party_
     assert [(m.role, m.reason) for m in ended] == [("a", "finished"), ("b", "finished")]
 
 
-def test_a_take_that_cannot_be_played_stops_the_load():
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("seconds=0.1", "comes after the take"),
+        ('takes=[{name="x",generator="handshake",entry=[50,60]}]', "cannot be entered"),
+    ],
+)
+def test_a_take_that_cannot_be_played_stops_the_load(change, cause):
     with (
-        pytest.raises(SheliakError, match="after the take 'walking' ends"),
-        open_square("base:interactions/handshake.seconds=0.1") as match,
+        pytest.raises(SheliakError, match=f"base:interactions/handshake: .*{cause}"),
+        open_square(f"base:interactions/handshake.{change}") as match,
     ):
         match.step()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_messages_clip_says_which_interaction_it_is(match, name):
+    started = heard(match, "Interaction.Started")
+    begin(match, name)
+    assert started and all(message.clip.startswith(name) for message in started)

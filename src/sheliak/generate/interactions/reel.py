@@ -80,4 +80,7 @@ class Reel:
                     f"the take {take.name!r} ends at {seconds:.2f} s"
                 )
         entry = take.entry or (ENTRY if take.generator else (0.0, seconds / 3))
-        return Take(take.name, clips, self._mannequin, entry, tracks)
+        try:
+            return Take(take.name, clips, self._mannequin, entry, tracks)
+        except SheliakError as error:
+            raise SheliakError(f"{asset.id}: {error}") from None
