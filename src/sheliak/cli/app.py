@@ -1,5 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -247,6 +249,9 @@ def shot(
 
 
 def main() -> None:
+    # Imports make many objects and no garbage; collecting them at start and exit is time lost.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="sheliak")
     except SheliakError as error:

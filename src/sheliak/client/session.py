@@ -61,6 +61,7 @@ class Session:
         self._owed = 0.0
         self._shared_view = False
         self.seats: list[Seat] = []
+        self.replica: Replica
         self.debug_view: DebugView | None = None
         with HandleGroup() as parts:
             self.match = parts.add(

@@ -33,10 +33,18 @@ class Footsteps(Component):
         self._movement = self.actor.get(Movement)
         self._effects = self.actor.get(ContextEffects)
         self._to_go = self._stride()
+        self._steps = 0
         walkers = (self.scene.find(_Gaits) or _Gaits(self.scene)).walkers
         walkers.append(self)
         self.handles.on_close(lambda: walkers.remove(self))
         self.handles.add(self._movement.landed.connect(self._land))
+
+    @property
+    def phase(self) -> float | None:
+        """Where the gait is, from 0 to 1; the left foot lands at 0. None unless it is walking."""
+        if self._movement.speed < _SLOWEST or not self._movement.grounded:
+            return None
+        return (self._steps + 1.0 - min(self._to_go / self._stride(), 1.0)) / 2 % 1.0
 
     def _stride(self) -> float:
         """Metres from one footfall to the next, as it is moving now."""
@@ -48,6 +56,7 @@ class Footsteps(Component):
     def _step(self) -> None:
         stride = self._stride()
         self._to_go = max(self._to_go + stride, stride / 2)
+        self._steps += 1
         if self._movement.grounded:
             self._announce("Walk", self._effects.fire(WALK))
 

@@ -10,6 +10,7 @@ from sheliak.core import Component, Cue, Handle, Scene, Signal, TickStage, Vec3,
 from sheliak.motion import Overlay, PoseSource
 from sheliak.physics import Movement
 
+from ..character.footsteps import Footsteps
 from ..health import is_alive
 from ..hero import Hero
 from ..pawn_extension import PawnExtension
@@ -172,6 +173,8 @@ class Interactor(Component, PoseSource):
     def _sense(self) -> None:
         movement, participant = self._movement, self._participant
         participant.velocity = participant.desired_velocity = movement.velocity
+        gait = self.actor.find(Footsteps)
+        participant.phase = None if gait is None else gait.phase
         controller = None if self._extension is None else self._extension.controller
         if self._hero is not None and controller is not None and self.result is None:
             (right, forward), yaw = self._hero.move, radians(controller.yaw)
