@@ -1,0 +1,1 @@
+"""A co-op ninja game: guards who see, hear and search, and a boss."""

@@ -1,0 +1,3 @@
+"""The boss: its tasks and attacks."""
+
+CLASSES: list[type] = []

@@ -1,0 +1,3 @@
+"""Bots that play a ninja."""
+
+CLASSES: list[type] = []

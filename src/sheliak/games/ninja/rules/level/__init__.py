@@ -1,0 +1,3 @@
+"""A mission: checkpoints, the way out, winning and losing."""
+
+CLASSES: list[type] = []
