@@ -37,6 +37,7 @@ if TYPE_CHECKING:
         TreeRunner,
         TreeTask,
         Wait,
+        tree_diagram,
     )
 
 __all__ = [
@@ -70,6 +71,7 @@ __all__ = [
     "TreeRunner",
     "TreeTask",
     "Wait",
+    "tree_diagram",
 ]
 
 _SENSES = ("Perception", "Senses", "StimuliSource", "Stimulus", "Target")

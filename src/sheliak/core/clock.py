@@ -7,7 +7,7 @@ from math import ceil, isfinite
 
 from .errors import SheliakError
 from .handles import Handle
-from .tasks import Wait
+from .tasks import Sleep, Wait
 
 log = logging.getLogger("sheliak.tasks")
 
@@ -86,7 +86,7 @@ class Clock:
 
     def wait(self, seconds: float = 0.0) -> Wait[None]:
         """Sleep for `seconds`, and at least until the next tick."""
-        return Wait(lambda resume: self.call_later(seconds, lambda: resume(None)))
+        return Sleep(self, seconds)
 
     def wait_until(self, time: float) -> Wait[None]:
         """Sleep until an exact time; go straight on if it has come."""

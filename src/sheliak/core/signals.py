@@ -10,15 +10,21 @@ _T = TypeVar("_T")
 
 
 class Listener(Handle, Generic[_T]):
-    __slots__ = ("call",)
+    __slots__ = ("_signal", "call")
 
-    def __init__(self, call: Callable[[_T], object], remove: Callable[[], object]) -> None:
-        self._undo = remove
+    def __init__(self, call: Callable[[_T], object], signal: "Signal[_T]") -> None:
+        self._undo = None
+        self._signal = signal
         self.call: Callable[[_T], object] | None = call
 
+    @property
+    def closed(self) -> bool:
+        return self.call is None
+
     def close(self) -> None:
-        self.call = None
-        super().close()
+        if self.call is not None:
+            self.call = None
+            self._signal._drop_closed()
 
 
 class Signal(Generic[_T]):
@@ -33,7 +39,7 @@ class Signal(Generic[_T]):
         return len(self.listeners)
 
     def connect(self, call: Callable[[_T], object]) -> Handle:
-        listener = Listener(call, self._drop_closed)
+        listener = Listener(call, self)
         self.listeners += (listener,)
         return listener
 

@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Callable, Coroutine, Generator
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .handles import Closable, HandleGroup
+
+if TYPE_CHECKING:
+    from .clock import Clock
 
 log = logging.getLogger("sheliak.tasks")
 
@@ -26,6 +29,37 @@ class Wait(Generic[_T]):
 
     def __await__(self) -> Generator["Wait[_T]", _T, _T]:
         return (yield self)
+
+
+class Sleep(Wait[None]):
+    """A wait for some seconds. It is by far the commonest, so a task gives it a bare timer."""
+
+    __slots__ = ("_clock", "_seconds")
+
+    def __init__(self, clock: "Clock", seconds: float) -> None:
+        self._clock = clock
+        self._seconds = seconds
+
+    def subscribe(self, resume: Callable[[None], None]) -> Closable:  # type: ignore[override]
+        return self._clock.call_later(self._seconds, partial(resume, None))
+
+    def __await__(self) -> Any:
+        # A third of the size of a generator, and enough for a wait that gives nothing back.
+        return iter((self,))
+
+
+class _Resume:
+    """Wakes a task from one wait, and from no later one."""
+
+    __slots__ = ("_task", "_turn")
+
+    def __init__(self, task: "Task") -> None:
+        self._task = task
+        self._turn = task._turn
+
+    def __call__(self, value: Any) -> None:
+        if self._turn == self._task._turn:
+            self._task._resume(value)
 
 
 def first_of(*waits: Wait[Any]) -> Wait[tuple[int, Any]]:
@@ -96,7 +130,8 @@ class Task:
 
     def start(self) -> "Task":
         """Run up to the first wait."""
-        self._resume(0, None)
+        if self._turn == 0:
+            self._resume()
         return self
 
     def close(self) -> None:
@@ -107,8 +142,8 @@ class Task:
         if not self._running:
             self._finish()
 
-    def _resume(self, turn: int, value: Any) -> None:
-        if turn != self._turn or self.closed:
+    def _resume(self, value: Any = None) -> None:
+        if self.closed:
             return
         self._turn += 1
         self._value, self._ready = value, True
@@ -122,9 +157,12 @@ class Task:
                 wait = self._coroutine.send(self._value)
                 if self.cancelled:
                     break
-                if type(wait) is not Wait:
+                if type(wait) is Sleep:
+                    self._subscription = wait._clock.call_later(wait._seconds, self._resume)
+                elif type(wait) is Wait:
+                    self._subscription = wait.subscribe(_Resume(self))
+                else:
                     raise TypeError(f"only Sheliak's waits can be awaited here, not {wait!r}")
-                self._subscription = wait.subscribe(partial(self._resume, self._turn))
             if not self.cancelled:
                 return
         except StopIteration as stop:

@@ -12,6 +12,7 @@ from .blackboard import Blackboard, BlackboardSchema
 from .brain import Brain
 from .composites import Parallel, RandomSelector, Selector, Sequence
 from .decorators import Cooldown, Inverter, Repeat, Succeed, TimeLimit
+from .diagram import tree_diagram
 from .keys import Key, KeyOf
 from .node import Condition, Node, Service
 from .runner import BranchChange, TreeRunner
@@ -44,4 +45,5 @@ __all__ = [
     "TreeRunner",
     "TreeTask",
     "Wait",
+    "tree_diagram",
 ]

@@ -18,6 +18,18 @@ from .visit import Visit, task_succeeded
 log = logging.getLogger("sheliak.ai")
 
 
+class _Running(Task):
+    """A tree's task. Its full name is worked out only if it fails."""
+
+    __slots__ = ()
+
+    def _fail(self, error: Exception) -> None:
+        visit = self._on_done
+        assert isinstance(visit, Visit)
+        self.name = f"the task {visit.plan.name} of {visit.runner.agent.actor}"
+        super()._fail(error)
+
+
 class TreeTask(Node):
     """Subclass it and define `run`: `async def` if it takes time, plain `def` if not.
 
@@ -43,8 +55,7 @@ class TreeTask(Node):
             return False
         if not isinstance(outcome, CoroutineType):
             return outcome is None or bool(outcome)
-        name = f"the task {visit.plan.name} of {agent.actor}"
-        task = Task(outcome, name, visit.task_ended).start()
+        task = _Running(outcome, visit.plan.name, visit).start()
         if task.closed:
             return task_succeeded(task)
         visit.work = task

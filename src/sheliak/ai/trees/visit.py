@@ -58,8 +58,8 @@ class Visit:
     def time_out(self) -> None:
         self.runner._finish(self, False, "ran out of time")
 
-    def task_ended(self, task: Task) -> None:
-        """Go on, unless the task never slept or was aborted."""
+    def __call__(self, task: Task) -> None:
+        """Its task has ended: go on, unless the task never slept or was aborted."""
         if self.work is task:
             succeeded = task_succeeded(task)
             self.runner._finish(self, succeeded, "succeeded" if succeeded else "failed")
