@@ -20,6 +20,9 @@ class Health(Component):
     With no such ability, the pawn goes at once.
     """
 
+    fatal: bool = True
+    """If not, zero health only sends `Event.Health.Empty`, and the pawn lives on."""
+
     stage: str = replicated("alive")
     """Then `dying`, then `ragdoll`."""
     blow: Triple = replicated((0.0, 0.0, 0.0))
@@ -29,7 +32,7 @@ class Health(Component):
         self._system: AbilitySystem | None = None
         self._attackers: list[int] = []
         self._cause: dict[str, Any] | None = None
-        self._finished = False
+        self._finished = self._reported_empty = False
         self.handles.add(self.actor.get(PawnExtension).when_abilities(self._follow))
         if self.scene.authority and (movement := self.actor.find(Movement)):
             self.handles.add(movement.fell_out.connect(lambda _: self.kill()))
@@ -99,6 +102,8 @@ class Health(Component):
         # Damage reports itself next, and knows who dealt it. This catches every other way to zero.
         if health <= 0.0:
             self.handles.add(self.scene.clock.call_later(0.0, self._die_if_empty))
+        else:
+            self._reported_empty = False
 
     def _die_if_empty(self) -> None:
         if self._system is not None and self._system.get("Health") <= 0.0:
@@ -149,6 +154,9 @@ class Health(Component):
     def _die(self, attacker: Actor | None, killer: int | None, context: Any) -> None:
         if self._cause is not None or not self.alive:
             return
+        if not self.fatal:
+            self._report_empty(attacker)
+            return
         self._cause = self._blame(attacker, killer, context)
         self.blow = context.get("direction", self.blow)
         if self._system is not None:
@@ -156,6 +164,11 @@ class Health(Component):
         if self.alive:
             self.start_death(None)
             self.finish_death()
+
+    def _report_empty(self, attacker: Actor | None) -> None:
+        if self._system is not None and not self._reported_empty:
+            self._reported_empty = True
+            self._system.send_event(tags.HEALTH_EMPTY_EVENT, instigator=attacker)
 
 
 def is_alive(pawn: Actor | None) -> bool:

@@ -8,6 +8,7 @@ MOVEMENT_STOPPED = "Status.Rooted"
 
 DEATH_EVENT = "Event.Death"
 DAMAGED_EVENT = "Event.Damaged"
+HEALTH_EMPTY_EVENT = "Event.Health.Empty"
 EMPTY_EVENT = "Event.Weapon.Empty"
 RELOAD_DONE_EVENT = "Event.Reload.Done"
 

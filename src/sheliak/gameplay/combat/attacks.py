@@ -10,6 +10,7 @@ from .. import tags
 from ..items.definitions import Item
 from ..items.inventory import ItemInstance
 
+KNOCK_IMMUNE = "Status.Immune.Knock"
 _MOST_KNOCK_SPEED = 100.0
 
 
@@ -36,9 +37,10 @@ def middle_of(pawn: Actor) -> Vec3:
 
 
 def knock(pawn: Actor, away: Vec3, speed: float) -> None:
-    """Throw a pawn level along `away`, and up at half that speed, unless nothing can hurt it."""
+    """Throw a pawn level along `away`, and up at half that speed, unless it is immune."""
     system, movement = pawn.scene.get(World).system_of(pawn), pawn.get(Movement)
-    if speed <= 0.0 or (system is not None and tags.DAMAGE_IMMUNE in system.tags):
+    immune = system is not None and system.tags.has_any((tags.DAMAGE_IMMUNE, KNOCK_IMMUNE))
+    if speed <= 0.0 or immune:
         return
     push = Vec3(away.x, away.y).unit() * speed + Vec3(z=speed / 2)
     velocity = movement.velocity + push

@@ -25,6 +25,7 @@ from sheliak.core import (
 from ..damage import Hits
 from .attacks import Credit
 from .blast import Blast
+from .hitbox import Hitbox, LiveHitbox, Pose
 
 log = logging.getLogger("sheliak.combat")
 
@@ -65,6 +66,8 @@ class Projectile(Component):
     weak_spots: dict[str, Annotated[float, Field(ge=0, le=1000)]] = {}  # noqa: RUF012
     effect: Effect | None = None
     """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    hitbox: Hitbox | None = None
+    """Carried along its path, to hurt the pawns that it touches. The level still meets a point."""
     impact_cue: Tag | None = None
     trail_cue: Tag | None = None
     """Sent where it is, every `trail_interval`."""
@@ -80,6 +83,7 @@ class Projectile(Component):
         self._expires_at = now + self.lifetime
         self._trail_at = now
         self._struck = False
+        self._live: LiveHitbox | None = None
         self._had_headroom = False
         flock = self.scene.find(_Flock) or _Flock(self.scene)
         flock.members += (self,)
@@ -138,6 +142,8 @@ class Projectile(Component):
                 break
             way = self.velocity * (1.0 / speed)
             hit = tracer.trace(start, way, speed * dt, ignore=self.credit.pawn, pawns=pawns)
+            if self.hitbox is not None and self._carry(self.hitbox, way, speed * dt, hit):
+                return
             if hit is None:
                 actor.position = start + self.velocity * dt
                 if way.x or way.y:
@@ -150,6 +156,22 @@ class Projectile(Component):
             if self.stuck or actor.destroyed:
                 return
         self.velocity += fall
+
+    def _carry(self, hitbox: Hitbox, way: Vec3, distance: float, hit: Hit | None) -> bool:
+        """Sweep the hitbox as far as this move gets. True if it burst on a victim."""
+        actor, start, yaw = self.actor, self.actor.position, angles_of(way)[0]
+        live = self._live = self._live or LiveHitbox(hitbox, actor, self.credit)
+        distance = distance if hit is None else max(hit.distance - _SKIN, 0.0)
+        for share, victim, point in live.sweep(Pose(start, yaw), Pose(start + way * distance, yaw)):
+            live.hurt(victim, point, way)
+            if self.on_pawn == "burst":
+                place = start + way * (distance * share)
+                self._meet(Hit(place, -way, distance * share, victim, "body"), way)
+                return True
+        # A pawn is a little larger to a trace than to a hitbox.
+        if hit is not None and hit.actor is not None and live.wants(hit.actor):
+            live.hurt(hit.actor, hit.position, way)
+        return False
 
     def _meet(self, hit: Hit, way: Vec3) -> None:
         actor = self.actor

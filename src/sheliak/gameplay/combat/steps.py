@@ -26,15 +26,11 @@ _CHECKED_SHARE = 0.93
 """The end of an arc is not checked, since it is meant to meet the ground."""
 
 
-class SpawnProjectile(Step):
-    """Launches an actor that has a `Projectile`, from the eye along the view."""
+class Launcher(Step):
+    """What the steps that launch an actor with a `Projectile` share."""
 
     template: ActorTemplate
     speed: Annotated[float, Field(gt=0, le=2000)] = 20.0
-    loft: Annotated[float, Field(ge=-90, le=90)] = 0.0
-    """Degrees above the view."""
-    inherit: Annotated[float, Field(ge=0, le=1)] = 0.0
-    """The share of the thrower's velocity that it takes along."""
     item: Item | None = None
     """What its damage is put down to; by default, the item that granted the ability."""
 
@@ -44,25 +40,42 @@ class SpawnProjectile(Step):
             raise ValueError(f"the template {self.template.id} has no Projectile component")
         return self
 
-    async def run(self, use: Activation) -> None:
-        if not use.authority:
-            return
+    @property
+    def gravity(self) -> float:
+        return float(dict(self.template.components)[Projectile].get("gravity", Projectile.gravity))
+
+    def launch(self, use: Activation, origin: Vec3, yaw: float, velocity: Vec3) -> None:
         pawn, scene = use.avatar, use.scene
-        origin, view = line_of_fire(pawn, scene.get(Tracer))
-        yaw, pitch = angles_of(view)
         actor = scene.get(Game).spawn(self.template, origin, yaw, team=pawn.team, owner=pawn.owner)
         projectile = actor.get(Projectile)
-        way = direction_of(yaw, min(max(pitch + self.loft, -_STEEPEST), _STEEPEST))
-        projectile.velocity = way * self.speed + pawn.get(Movement).velocity * self.inherit
+        projectile.velocity = velocity
         projectile.credit = credit_of(use, self.item)
         scene.messages.send(
             "Projectile.Launched", actor=pawn.id, projectile=actor.id, item=projectile.credit.item
         )
 
+
+class SpawnProjectile(Launcher):
+    """Launches an actor that has a `Projectile`, from the eye along the view."""
+
+    loft: Annotated[float, Field(ge=-90, le=90)] = 0.0
+    """Degrees above the view."""
+    inherit: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The share of the thrower's velocity that it takes along."""
+
+    async def run(self, use: Activation) -> None:
+        if not use.authority:
+            return
+        pawn = use.avatar
+        origin, view = line_of_fire(pawn, use.scene.get(Tracer))
+        yaw, pitch = angles_of(view)
+        way = direction_of(yaw, min(max(pitch + self.loft, -_STEEPEST), _STEEPEST))
+        self.launch(use, origin, yaw, way * self.speed + pawn.get(Movement).velocity * self.inherit)
+
     def aim_at(self, pawn: Actor, point: Triple) -> tuple[float, float] | None:
         """The yaw and pitch of the view that lands it on a point, low if the level allows."""
         movement, tracer = pawn.get(Movement), pawn.scene.get(Tracer)
-        gravity = dict(self.template.components)[Projectile].get("gravity", Projectile.gravity)
+        gravity = self.gravity
         eye, drift = movement.eye, movement.velocity * self.inherit
         for high in (False, True):
             seconds = 0.0
