@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from sheliak.abilities import AbilitySystem, Activation, Step
 from sheliak.ai import StimuliSource
 from sheliak.content import Bundle, Library, Ref
@@ -32,6 +34,9 @@ class Hero(InitComponent):
 
     facing: Literal["view", "movement"] = "view"
     """Where the pawn turns. Its move is relative to the view either way."""
+
+    turn_rate: Annotated[float, Field(gt=0, le=100_000)] | None = None
+    """Degrees a second at which it turns to face its movement; by default, at once."""
 
     pitch: float = replicated(0.0)
     camera_ids: tuple[str, ...] = replicated((), owner_only=True)
@@ -155,9 +160,15 @@ class Hero(InitComponent):
             if self.facing == "view":
                 self.actor.yaw, self.pitch = controller.yaw, controller.pitch
             elif right or forward:
-                self.actor.yaw = (controller.yaw + angles_of((right, forward, 0.0))[0]) % 360.0
+                self._turn_to(controller.yaw + angles_of((right, forward, 0.0))[0])
         if self._movement is not None:
             self._movement.steer(right, forward, controller.yaw, jump, self._crouching)
+
+    def _turn_to(self, yaw: float) -> None:
+        if self.turn_rate is not None:
+            most, turn = self.turn_rate * self.scene.clock.dt, (yaw - self.actor.yaw + 180) % 360
+            yaw = self.actor.yaw + min(max(turn - 180.0, -most), most)
+        self.actor.yaw = yaw % 360.0
 
 
 class UseCamera(Step):

@@ -74,6 +74,9 @@ class Movement(Component):
     """The share of `acceleration` that works in the air."""
     gravity: Annotated[float, Field(ge=0, le=200)] = 22.0
     jump_height: Annotated[float, Field(ge=0, le=50)] = 1.15
+    air_jumps: Annotated[int, Field(ge=0, le=100)] = 0
+    """How many more times it can jump before it lands: 1 is a double jump."""
+    air_jump_height: Annotated[float, Field(ge=0, le=50)] = 1.0
     max_fall_speed: Annotated[float, Field(ge=0, le=200)] = 50.0
     coyote_time: _Unit = 0.1
     """How long after walking off an edge it can still jump."""
@@ -88,6 +91,7 @@ class Movement(Component):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.jumped: Signal[None] = Signal()
+        self.air_jumped: Signal[None] = Signal()
         self.landed: Signal[float] = Signal()
         """Emits the speed of the impact."""
         self.fell_out: Signal[None] = Signal()
@@ -122,7 +126,7 @@ class Movement(Component):
         self.handles.add(self.scene.get(Physics)._enlist(self))
 
     def on_detach(self) -> None:
-        for signal in (self.jumped, self.landed, self.fell_out):
+        for signal in (self.jumped, self.air_jumped, self.landed, self.fell_out):
             signal.clear()
         self._launches, self._colliders = (), None
 
@@ -274,6 +278,8 @@ class Movement(Component):
     def _announce(self, events: int, impact: float) -> None:
         if events & at.JUMPED:
             self.jumped.emit(None)
+        if events & at.AIR_JUMPED:
+            self.air_jumped.emit(None)
         if events & at.LANDED:
             self.landed.emit(impact)
         if events & at.FELL_OUT:

@@ -33,6 +33,8 @@ class Interactor(Component, PoseSource):
     """Standing offers: made whenever it is `ready`."""
     cooldown: Annotated[float, Field(ge=0, le=3600)] = 3.0
     """Seconds after an interaction in which it makes no standing offers."""
+    while_crouched: bool = False
+    """Whether it makes offers from a crouch too."""
 
     showing: tuple[Any, ...] = replicated(())
     """The fields of a `Showing`, from an interaction's start to the end of its blend-out."""
@@ -167,7 +169,8 @@ class Interactor(Component, PoseSource):
             if movement.speed > _STIRRING_SPEED or not is_alive(self.actor):
                 self._blend_out()
         else:
-            able = movement.grounded and not movement.crouched and is_alive(self.actor)
+            upright = self.while_crouched or not movement.crouched
+            able = movement.grounded and upright and is_alive(self.actor)
             self._participant.wanted = self._wanted if able else ()
 
     def _sense(self) -> None:

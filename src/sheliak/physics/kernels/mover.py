@@ -92,6 +92,7 @@ def _stride(
         return False
     pawns[pawn, at.FLOOR_Z], pawns[pawn, at.SURFACE] = floor, near[face, at.MATERIAL]
     pawns[pawn, at.GROUNDED], pawns[pawn, at.THROWN] = 1.0, 0.0
+    pawns[pawn, at.AIR_JUMPS_USED] = 0.0
     if not grounded and near[face, at.OWNER] > 0.0:
         x, y, _ = read(platforms, int(near[face, at.OWNER]), at.SHIFT)
         write(pawns, pawn, at.VX, along(velocity, (x, y, 0.0), -1.0 / tick_length))
@@ -131,8 +132,7 @@ def move_pawns(
         if pawns[pawn, at.LAUNCHING]:
             take_launch(pawns, pawn)
             events |= at.LAUNCHED
-        if take_jump(pawns, pawn, dt):
-            events |= at.JUMPED
+        events |= take_jump(pawns, pawn, dt)
         push = parting_move(pawns, pawn, dt)
         if events == 0 and push == ZERO and _at_rest(pawns, pawn):
             continue

@@ -37,21 +37,32 @@ def take_launch(pawns: Floats, pawn: int) -> None:
 
 
 @subkernel
-def take_jump(pawns: Floats, pawn: int, dt: float) -> bool:
-    """Jump if it was pressed just now or a moment ago, on the ground or a moment after it."""
+def take_jump(pawns: Floats, pawn: int, dt: float) -> int:
+    """Jump if it was pressed just now or a moment ago, on the ground or a moment after it.
+
+    Any other press takes an air jump, if one is left. Returns the event, or 0.
+    """
     pressed, grounded = pawns[pawn, at.JUMP], pawns[pawn, at.GROUNDED]
     buffer = pawns[pawn, at.JUMP_BUFFER] if pressed else pawns[pawn, at.BUFFER_LEFT] - dt
     coyote = pawns[pawn, at.COYOTE_TIME] if grounded else pawns[pawn, at.COYOTE_LEFT] - dt
     jumps = (pressed > 0.0 or buffer > 1e-9) and (grounded > 0.0 or coyote > 1e-9)
     jumps = jumps and pawns[pawn, at.JUMP_HEIGHT] > 0.0
+    event = 0
     if jumps:
+        event = at.JUMPED
         buffer = coyote = 0.0
         pawns[pawn, at.VZ] = sqrt(2.0 * pawns[pawn, at.GRAVITY] * pawns[pawn, at.JUMP_HEIGHT])
         leave_ground(pawns, pawn)
+    elif pressed and not grounded and pawns[pawn, at.AIR_JUMPS_USED] < pawns[pawn, at.AIR_JUMPS]:
+        event, buffer = at.AIR_JUMPED, 0.0
+        pawns[pawn, at.AIR_JUMPS_USED] += 1.0
+        rise = sqrt(2.0 * pawns[pawn, at.GRAVITY] * pawns[pawn, at.AIR_JUMP_HEIGHT])
+        if rise > pawns[pawn, at.VZ]:
+            pawns[pawn, at.VZ] = rise
     pawns[pawn, at.JUMP] = 0.0
     pawns[pawn, at.BUFFER_LEFT] = buffer if buffer > 0.0 else 0.0
     pawns[pawn, at.COYOTE_LEFT] = coyote if coyote > 0.0 else 0.0
-    return bool(jumps)
+    return event
 
 
 @subkernel
