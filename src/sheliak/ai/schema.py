@@ -1,7 +1,7 @@
 """The classes of trees, senses and queries that data may name."""
 
 from . import queries
-from .senses import Senses, StimuliSource
+from .senses import Senses, SightBlocker, StimuliSource
 from .trees import (
     BlackboardSchema,
     Brain,
@@ -53,6 +53,7 @@ CLASSES = (
     Sequence,
     Service,
     SetKey,
+    SightBlocker,
     StimuliSource,
     Subtree,
     Succeed,

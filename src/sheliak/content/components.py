@@ -61,6 +61,10 @@ class ComponentSet:
         """New components, for one actor."""
         return [cls(**settings) for cls, settings in self]
 
+    def changed(self, changes: Any, context: object = None) -> "ComponentSet":
+        """A copy with a table of settings laid over it, checked as a template's are."""
+        return _merge(self, changes, context if isinstance(context, Context) else None)
+
     def _by_name(self) -> dict[str, dict[str, Any]]:
         return {cls.name: settings for cls, settings in self}
 
@@ -94,21 +98,31 @@ def _own_copy(value: Any) -> Any:
 def _validate_set(value: Any, info: ValidationInfo) -> ComponentSet:
     if isinstance(value, ComponentSet):
         return value
+    return ComponentSet().changed(value, info.context)
+
+
+def _merge(base: ComponentSet, value: Any, context: Context | None) -> ComponentSet:
+    if isinstance(value, ComponentSet):
+        value = dict(value)
     if isinstance(value, list | tuple) and all(isinstance(e, type | tuple) for e in value):
         value = dict(ComponentSet(value))
     if not isinstance(value, dict):
         raise wrong_kind("a table of components by class name")
-    context = info.context if isinstance(info.context, Context) else None
-    entries: dict[type[Component], dict[str, Any]] = {}
+    entries = dict(base)
+    listed: list[type[Component]] = []
     faults: list[Fault] = []
     for key, settings in value.items():
         name = str(getattr(key, "__name__", key))
         try:
             cls = _component_class(key, context)
-            if cls in entries:
+            if cls in listed:
                 raise ValueError(f"{cls.name} is listed twice; spell it the same way in each file")
-            if settings is not False:
-                entries[cls] = _validate_settings(cls, settings, context)
+            if settings is False:
+                if cls in base:
+                    entries.pop(cls, None)
+            else:
+                entries[cls] = _validate_settings(cls, settings, context, entries.get(cls, {}))
+                listed.append(cls)
         except ValueError as error:
             faults += faults_of(error, name)
     if faults:
@@ -122,7 +136,9 @@ def _component_class(key: Any, context: Context | None) -> type[Component]:
     return context.find_class(key, Component) if context else subclass_named(key, Component)
 
 
-def _validate_settings(cls: type[Component], given: Any, context: Context | None) -> dict[str, Any]:
+def _validate_settings(
+    cls: type[Component], given: Any, context: Context | None, inherited: dict[str, Any]
+) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise ValueError(
             f"must be a table of settings, {{}} for the defaults or false, not {quoted(given)}"
@@ -137,17 +153,18 @@ def _validate_settings(cls: type[Component], given: Any, context: Context | None
         Fault((), f"the setting {name!r} is missing")
         for name in cls.setting_names
         if name not in given
+        and name not in inherited
         and not hasattr(cls, name)
         and not any(hint.endswith(f" {name!r}?") for hint in hints.values())
     ]
     names = tuple(name for name in cls.setting_names if name in given)
-    settings = {}
+    settings = dict(inherited)
     if names:
         try:
             table = {name: given[name] for name in names}
             model = _settings_model(cast(Any, cls), names)
             valid = validate(model, table, context, cls.name)
-            settings = {name: getattr(valid, f"setting_{name}") for name in names}
+            settings |= {name: getattr(valid, f"setting_{name}") for name in names}
         except InvalidError as error:
             faults += error.faults
     if faults:

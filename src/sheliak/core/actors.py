@@ -35,6 +35,8 @@ class Actor:
         """`pawn`, `controller`, `player_state`, `game_state`, or `actor` for anything else."""
         self.templates = templates
         """The id of its template, then of those that the template extends."""
+        self.recipe = self.template
+        """The name by which a replica finds its components: a map may have changed them."""
         self.position = position
         """For a pawn, the point between its feet."""
         self.yaw = yaw

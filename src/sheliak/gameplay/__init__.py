@@ -12,12 +12,14 @@ from sheliak.core.lazy import lazy_exports
 if TYPE_CHECKING:
     from .ability_host import Abilities
     from .appearance import Appearance
+    from .bots.driver import Driver
     from .bots.pilot import Pilot
     from .bots.skills import Skill
     from .controllers import Controller
     from .damage import Hits
     from .experience import Experience
     from .game import Game
+    from .gates import Gate
     from .health import Health
     from .hero import Hero
     from .items.definitions import Item
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from .pawn_extension import PawnExtension
     from .players import Player
     from .scoring import Scoring
+    from .usables import Usable
     from .zones import Zone
 
 __all__ = [
@@ -38,10 +41,12 @@ __all__ = [
     "ActorTemplate",
     "Appearance",
     "Controller",
+    "Driver",
     "Equipment",
     "Experience",
     "Fragment",
     "Game",
+    "Gate",
     "Health",
     "Hero",
     "Hits",
@@ -58,6 +63,7 @@ __all__ = [
     "QuickBar",
     "Scoring",
     "Skill",
+    "Usable",
     "Waypoint",
     "Weapon",
     "Zone",
@@ -68,12 +74,15 @@ __getattr__ = lazy_exports(
     {
         "Abilities": ".ability_host",
         "Appearance": ".appearance",
+        "Driver": ".bots.driver",
         "Pilot": ".bots.pilot",
         "Skill": ".bots.skills",
         "Controller": ".controllers",
         "Hits": ".damage",
         "Experience": ".experience",
         "Game": ".game",
+        "Gate": ".gates",
+        "Usable": ".usables",
         "Health": ".health",
         "Hero": ".hero",
         "Item": ".items.definitions",

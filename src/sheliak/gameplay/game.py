@@ -1,11 +1,12 @@
 """The game in a scene: its experience, its players and their pawns. See `scene.get(Game)`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from sheliak import content
 from sheliak.abilities import Phases, World
-from sheliak.content import ExperienceLoader, Library, Priority, Template
+from sheliak.content import ComponentSet, ExperienceLoader, Library, Priority, Template
 from sheliak.core import (
     Actor,
     Closable,
@@ -30,10 +31,12 @@ from .experience import Experience
 from .health import is_alive
 from .items.inventory import Inventory
 from .level import level_jobs, open_level
+from .maps import Start
 from .match_state import MatchState
-from .pawn_data import ActorTemplate, PawnData
+from .pawn_data import ActorTemplate, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player, clean_name
+from .population import Population
 from .spawning import choose_start
 from .teams import smallest_team
 from .template_names import TemplateNames
@@ -54,7 +57,7 @@ class Game:
     def __init__(self, scene: Scene, library: Library, jobs: Jobs | None = None) -> None:
         self.scene = scene
         self.library = library
-        self.templates = TemplateNames(library)
+        self.templates = TemplateNames(library, lambda: self.experience.map.all_actors())
         self.world = World(scene=scene)
         self.players: dict[int, Player] = {}
         self.joined: Signal[Player] = Signal()
@@ -65,6 +68,7 @@ class Game:
         self.state: MatchState
         self.phases: Phases
         self._jobs = jobs
+        self._population = Population(self)
         self.loader = ExperienceLoader(library, self, self._prepare, self._open)
         scene.provide(Game, self)
         scene.provide(Library, library)
@@ -95,9 +99,12 @@ class Game:
         team: int | None = None,
         owner: int | None = None,
         actor_id: int | None = None,
+        components: ComponentSet | None = None,
     ) -> Actor:
-        """Make an actor from a template."""
-        own = [] if template is None else template.components.create()
+        """Make an actor from a template, with `components` in place of its own if given."""
+        if components is None:
+            components = ComponentSet() if template is None else template.components
+        own = components.create()
         names = [component.name for component in own]
         standard = [made() for made in STANDARD_COMPONENTS.get(kind, ()) if made.name not in names]
         return self.scene.spawn(
@@ -112,6 +119,35 @@ class Game:
             actor_id=actor_id,
         )
 
+    def spawn_pawn(
+        self,
+        template: PawnTemplate | str,
+        position: Triple = (0.0, 0.0, 0.0),
+        yaw: float = 0.0,
+        *,
+        team: int | None = None,
+        components: Mapping[type[Component], Mapping[str, Any]] | None = None,
+        restore: bool = False,
+    ) -> Actor:
+        """Make a pawn that no player has, with the controller that its template names.
+
+        `components` changes its settings in the match, but not in replicas. A new round takes a
+        pawn with such a controller away, and with `restore` makes it afresh.
+        """
+        if isinstance(template, str):
+            template = self.library.get(template, PawnTemplate)
+        if restore and template.controller is None:
+            raise SheliakError(f"{template.id} names no controller, so no round removes it")
+        try:
+            changed = template.components.changed(dict(components)) if components else None
+        except ValueError as error:
+            raise SheliakError(f"cannot spawn {template.id}: {error}") from None
+        make = partial(self._population.add_pawn, template, position, yaw, team, changed)
+        pawn = make()
+        if restore:
+            self._population.restorers.append(make)
+        return pawn
+
     def join(self, name: str, *, team: int | None = None, skill: Skill | None = None) -> Player:
         """Add a player to the smallest team, or the given one. With a skill, it is a bot."""
         experience = self.experience
@@ -119,8 +155,10 @@ class Game:
             raise SheliakError(f"{experience.id} holds at most {experience.max_players} players")
         if team is None:
             team = self.next_team()
-        if not 1 <= team <= len(experience.teams):
-            raise SheliakError(f"there is no team {team}: they are 1 to {len(experience.teams)}")
+        if not 1 <= team <= experience.joinable_teams:
+            raise SheliakError(
+                f"there is no team {team}: they are 1 to {experience.joinable_teams}"
+            )
         template: ActorTemplate | None = None
         if skill is not None:
             if experience.bots is None:
@@ -147,7 +185,9 @@ class Game:
         return player
 
     def next_team(self) -> int:
-        return smallest_team(len(self.experience.teams), (p.team for p in self.players.values()))
+        return smallest_team(
+            self.experience.joinable_teams, (p.team for p in self.players.values())
+        )
 
     def leave(self, player: Player) -> None:
         if self.players.get(player.id) is not player:
@@ -159,16 +199,16 @@ class Game:
             player.controller.actor.dismantle()
         player.actor.dismantle()
 
-    def respawn(self, player: Player, *, opening: bool = False) -> None:
-        """Give a player a new pawn, in place of any that it has."""
+    def respawn(self, player: Player, *, opening: bool = False, at: Start | None = None) -> None:
+        """Give a player a new pawn, in place of any that it has, at a start of the map or `at`."""
         self._retire(player.pawn)
         data, controller = player.pawn_data, player.controller
         if data is None or controller is None or not self._needs_pawn(player):
             return
         starts = self.experience.map.all_starts()
-        if not starts:
+        if at is None and not starts:
             raise SheliakError(f"{self.experience.map.id} has no starts for a pawn to spawn at")
-        start = choose_start(
+        start = at or choose_start(
             starts, player.team, self.living(), self.scene.random["starts"], opening
         )
         pawn = self.spawn(
@@ -194,6 +234,7 @@ class Game:
         """Start a round. Components restore themselves on the message `Match.Reset`."""
         for player in tuple(self.players.values()):
             self._retire(player.pawn)
+        self._population.reset(self._retire)
         self.scene.messages.send("Match.Reset")
         for player in tuple(self.players.values()):
             self.respawn(player, opening=True)
@@ -250,7 +291,7 @@ class Game:
             if scene.authority:
                 undo.add(Hits(scene, friendly_fire=experience.friendly_fire))
                 self._open_state(experience, undo)
-                undo.add(self.when_loaded(self._place_actors, Priority.HIGH))
+                undo.add(self.when_loaded(self._population.place_map, Priority.HIGH))
             for component, settings in experience.rules:
                 undo.add(scene.injector.request("game_state", component, settings))
             return undo.move()
@@ -266,18 +307,8 @@ class Game:
 
         undo.add(self.scene.messages.listen("Phase", note_phases, descendants=True))
 
-    def _place_actors(self) -> None:
-        for placed in self.experience.map.all_actors():
-            template: Any = placed.pawn or placed.template
-            kind = "pawn" if placed.pawn else "actor"
-            actor = self.spawn(template, placed.position, placed.yaw, kind=kind, team=placed.team)
-            if extension := actor.find(PawnExtension):
-                controller = self.spawn(None, kind="controller", team=placed.team)
-                extension.set_data(PawnData(template=template))
-                extension.set_controller(controller.get(Controller))
-                extension.handles.on_close(controller.destroy)
-
     def _clear_actors(self) -> None:
         self.players.clear()
+        self._population.restorers.clear()
         for actor in reversed(tuple(self.scene.actors.values())):
             actor.destroy()

@@ -20,6 +20,9 @@ class PawnTemplate(Template):
 
     asset_type: ClassVar[str] = "pawns"
 
+    controller: ActorTemplate | None = None
+    """What drives it when it is spawned with no player."""
+
 
 class PawnData(Definition):
     """All that makes one kind of playable pawn."""

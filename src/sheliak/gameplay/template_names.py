@@ -1,14 +1,19 @@
 """Names for templates, by which a replica finds the one that its match used."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from sheliak.content import ComponentSet, Definition, Library, Template
 
 
 class TemplateNames:
-    """A template written inside another asset has no id, so it is named `ASSET#NUMBER`."""
+    """A template written inside another asset has no id, so it is named `ASSET#NUMBER`.
 
-    def __init__(self, library: Library) -> None:
+    One that the map changes as it places it is `@NUMBER`.
+    """
+
+    def __init__(self, library: Library, placements: Callable[[], Sequence[Any]] = tuple) -> None:
+        self._placements = placements
         self._library = library
         self._inline: list[tuple[Template, str]] = []
 
@@ -21,7 +26,14 @@ class TemplateNames:
             self._inline.append((template, name))
         return (name,) if name else ()
 
+    def of_placement(self, index: int) -> str:
+        return f"@{index}"
+
     def find(self, name: str) -> Template:
+        if name.startswith("@"):
+            placed = self._placements()[int(name[1:])]
+            template: Template = placed.pawn or placed.template
+            return template.model_copy(update={"components": placed.components})
         asset_id, _, number = name.partition("#")
         if not number:
             return self._library.get(asset_id, Template)

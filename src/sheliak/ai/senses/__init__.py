@@ -5,9 +5,10 @@ noticed and not yet forgotten. The scene's `Perception` updates each listener te
 just before that agent thinks. Units are metres, seconds and degrees.
 """
 
+from .blocker import SightBlocker
 from .listener import Senses
 from .perception import Perception
 from .source import StimuliSource
 from .targets import Stimulus, Target
 
-__all__ = ["Perception", "Senses", "StimuliSource", "Stimulus", "Target"]
+__all__ = ["Perception", "Senses", "SightBlocker", "StimuliSource", "Stimulus", "Target"]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sheliak.core import Actor, Component, SheliakError, Signal, Tracer, Triple, Vec3
+from sheliak.core import Actor, Component, SheliakError, Signal, Sockets, Tracer, Triple, Vec3
 
 from ..pacing import Stagger
 from .perception import Perception
@@ -51,11 +51,14 @@ class Senses(Component):
         """Emits after each sensing."""
         self.changed: Signal[Target] = Signal()
         """Emits a target that was discovered, came into sight, left it, or was forgotten."""
-        self._body = None if self.actor.kind == "controller" else self.actor
+        self._perception = Perception.of(self.scene)
+        self._body: Actor | None = None
         self._known: dict[Actor, Target] = {}
         self._reports: list[tuple[Actor, Sense, Stimulus]] = []
         phase = Stagger.of(self.scene).claim(self.actor, self.handles)
-        self.handles.add(Perception.of(self.scene)._add_listener(self, phase))
+        self.handles.add(self._perception._add_listener(self, phase))
+        if self.actor.kind != "controller":
+            self.body = self.actor
 
     def on_detach(self) -> None:
         self.updated.clear()
@@ -72,6 +75,7 @@ class Senses(Component):
         if body is not None and not isinstance(body, Actor):
             raise SheliakError(f"the body of {self} is an actor or None, not {body!r}")
         if body is not self._body:
+            self._perception._move_listener(self, self._body, body)
             self._body = body
             self.forget()
 
@@ -79,16 +83,29 @@ class Senses(Component):
         """What it knows of this actor, if anything."""
         return None if actor is None else self._known.get(actor)
 
-    def can_see(self, point: Triple) -> bool:
-        """Whether a point is in range, in the cone of the body's yaw, and behind no wall."""
+    def eye(self) -> tuple[Vec3, Vec3]:
+        """Where it looks from, and the unit direction in which it looks."""
         if (body := self._body) is None:
+            raise SheliakError(f"{self} has no body to look from")
+        if self.eye_socket and (sockets := body.find(Sockets)) is not None:
+            position, facing = sockets.socket(self.eye_socket)
+            return Vec3(*position), Vec3(*facing).unit()
+        own = self._perception._sources.get(body)
+        height = self.eye_height * (own.height_scale if own else 1.0)
+        return body.position + Vec3(z=height), body.forward
+
+    def can_see(self, point: Triple) -> bool:
+        """Whether a point is in range, in its cone, and behind no wall or smoke."""
+        if self._body is None:
             return False
         if self.all_knowing:
             return True
-        eye = body.position + Vec3(z=self.eye_height)
+        eye, facing = self.eye()
         line = Vec3(*point) - eye
         narrowest = cos(radians(self.half_angle)) - _SLACK
-        if line.length > self.sight_radius or line.unit().dot(body.forward) < narrowest:
+        if line.length > self.sight_radius or line.unit().dot(facing) < narrowest:
+            return False
+        if self._perception.is_obscured(eye, point):
             return False
         tracer = self.scene.find(Tracer)
         return tracer is None or tracer.clear_line(eye, point)
@@ -101,6 +118,10 @@ class Senses(Component):
         for target in lost:
             self._drop(target)
         self._announce(lost)
+
+    def _report(self, actor: Actor, sense: Sense, stimulus: Stimulus) -> None:
+        self._reports.append((actor, sense, stimulus))
+        self._perception._note_aware(self, actor)
 
     def _sense(self, seen: list[Actor], now: float) -> None:
         """Take in what is in sight and what was reported since the last time."""
@@ -141,6 +162,7 @@ class Senses(Component):
     ) -> Target:
         target = self._known[actor] = Target(actor, sense, stimulus)
         self.targets += (target,)
+        self._perception._note_aware(self, actor)
         changes.append(target)
         return target
 

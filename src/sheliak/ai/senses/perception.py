@@ -1,6 +1,7 @@
 """The system that serves every listener in a scene."""
 
 import logging
+from collections.abc import Callable, Iterable
 from math import cos, dist, inf, isfinite, radians, sin, sqrt
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from sheliak.core import (
     Handle,
     Scene,
     SheliakError,
+    Signal,
     Sockets,
     TickStage,
     Tracer,
@@ -19,7 +21,8 @@ from sheliak.core import (
 )
 
 from ..pacing import think_period
-from .targets import Stimulus, affiliation
+from .nearby import FEW, Nearby
+from .targets import Affiliation, Stimulus, affiliation
 
 if TYPE_CHECKING:
     from .listener import Senses
@@ -29,6 +32,10 @@ log = logging.getLogger("sheliak.ai")
 
 _Sighting = tuple[Actor, int, int]
 """An actor in view, and the range of the batch's lines that lead to it."""
+_Sphere = tuple[Triple, float]
+_ANYONE: tuple[Affiliation, ...] = ("enemy", "neutral", "friend")
+_STRIDE = 2.0
+"""The farthest that a listener is taken to move within one tick."""
 
 
 class Perception:
@@ -37,7 +44,15 @@ class Perception:
     def __init__(self, scene: Scene) -> None:
         if scene.find(Perception) is not None:
             raise SheliakError("this scene already has a Perception; use Perception.of(scene)")
+        self.noise: Signal[tuple[Actor, Stimulus]] = Signal()
+        """Emits each noise that could be heard, with its maker."""
         self._scene = scene
+        self._blockers: list[Callable[[], _Sphere]] = []
+        self._by_body: dict[Actor, list[Senses]] = {}
+        self._aware: dict[Actor, dict[Senses, None]] = {}
+        """Who has ever sensed each actor, and so may have to forget it."""
+        self._ears: tuple[Nearby[Senses], float, list[Affiliation]] | None = None
+        """For a crowd: this tick's listeners, the longest range, and whom any of them heeds."""
         self._in_sight: dict[Actor, StimuliSource] = {}
         self._sources: dict[Actor, StimuliSource] = {}
         self._departed: set[Actor] = set()
@@ -47,6 +62,7 @@ class Perception:
         scene.handles.add(scene.ticker.add(TickStage.PERCEPTION, self._tick, "perception"))
         scene.handles.add(scene.removing.connect(self._on_removing))
         scene.handles.on_close(self._departed.clear)
+        scene.handles.on_close(self.noise.clear)
 
     @classmethod
     def of(cls, scene: Scene) -> "Perception":
@@ -65,8 +81,8 @@ class Perception:
         source = self._sources.get(actor)
         if not self._is_present(actor) or (source and "hearing" not in source.senses):
             return
-        report = None
-        for listener in self._listeners:
+        report = Stimulus(Vec3(*position), self._scene.clock.now, loudness, tag)
+        for listener in self._in_earshot(actor, position, loudness):
             body = listener._body
             if body is None or body is actor:
                 continue
@@ -74,8 +90,8 @@ class Perception:
                 continue
             reach = listener.hearing_range * loudness
             if reach and dist(body.position, position) <= reach:
-                report = report or Stimulus(Vec3(*position), self._scene.clock.now, loudness, tag)
-                listener._reports.append((actor, "hearing", report))
+                listener._report(actor, "hearing", report)
+        self.noise.emit((actor, report))
 
     def report_damage(self, victim: Actor, instigator: Actor | None, amount: float) -> None:
         """Tell whoever senses from `victim` where its attacker stands."""
@@ -85,9 +101,52 @@ class Perception:
             return
         relation = affiliation(victim.team, instigator.team)
         report = Stimulus(instigator.position, self._scene.clock.now, amount)
-        for listener in self._listeners:
-            if listener._body is victim and relation in listener.affiliations:
-                listener._reports.append((instigator, "damage", report))
+        for listener in self._by_body.get(victim, ()):
+            if relation in listener.affiliations:
+                listener._report(instigator, "damage", report)
+
+    def block_sight(self, centre: Triple, radius: float) -> Handle:
+        """Until the handle closes, no one sees into, out of or through this sphere."""
+        if not (isfinite(sum(centre) + radius) and radius > 0):
+            raise SheliakError(
+                f"a sight blocker needs a finite centre and a radius above 0, not {centre} "
+                f"and {radius}"
+            )
+        return self._add_blocker(lambda: (centre, radius))
+
+    def is_obscured(self, start: Triple, end: Triple | None = None) -> bool:
+        """Whether a point is in a sight blocker, or the line between two touches one."""
+        if not self._blockers:
+            return False
+        line = Vec3(*(end or start)) - start
+        squared = line.dot(line)
+        for blocker in self._blockers:
+            centre, radius = blocker()
+            to_centre = Vec3(*centre) - start
+            along = min(max(to_centre.dot(line) / squared, 0.0), 1.0) if squared else 0.0
+            if dist(to_centre, line * along) <= radius:
+                return True
+        return False
+
+    def _add_blocker(self, sphere: Callable[[], _Sphere]) -> Handle:
+        self._blockers.append(sphere)
+        return Handle(lambda: self._blockers.remove(sphere))
+
+    def _in_earshot(self, actor: Actor, position: Triple, loudness: float) -> Iterable["Senses"]:
+        """Every listener who might hear a noise."""
+        listeners = self._listeners
+        if len(listeners) <= FEW:
+            return listeners
+        if self._ears is None:
+            heeded = {one.affiliations for one in listeners}
+            self._ears = (
+                Nearby((one._body, one) for one in listeners if one._body is not None),
+                max(one.hearing_range for one in listeners),
+                [kind for kind in _ANYONE if any(kind in kinds for kinds in heeded)],
+            )
+        ears, longest, wanted = self._ears
+        reach = longest * loudness + _STRIDE
+        return [one for _, one in ears.around(position[0], position[1], reach, actor.team, wanted)]
 
     def _is_present(self, actor: Actor) -> bool:
         return not actor.destroyed and actor not in self._departed
@@ -96,10 +155,12 @@ class Perception:
         clock = self._scene.clock
         lines: list[float] = []
         looks = []
+        self._ears = None
+        crowd = Nearby(self._in_sight.items()) if len(self._in_sight) > FEW else None
         for listener in self._by_phase[clock.tick % len(self._by_phase)]:
             if (body := listener._body) is not None:
                 try:
-                    looks.append((listener, body, self._look(listener, body, lines)))
+                    looks.append((listener, body, self._look(listener, body, lines, crowd)))
                 except Exception:
                     log.exception("%s failed to look", listener)
         clear = None
@@ -121,7 +182,13 @@ class Perception:
             except Exception:
                 log.exception("a listener to %s failed", listener)
 
-    def _look(self, listener: "Senses", body: Actor, lines: list[float]) -> list[_Sighting]:
+    def _look(
+        self,
+        listener: "Senses",
+        body: Actor,
+        lines: list[float],
+        crowd: "Nearby[StimuliSource] | None",
+    ) -> list[_Sighting]:
         """Find who is in range and in the cone, and add the lines that would show them."""
         team, wanted = body.team, listener.affiliations
         if listener.all_knowing:
@@ -134,7 +201,14 @@ class Perception:
         if not near:
             return []
         far = max(near, listener.lose_sight_radius)
+        candidates: Iterable[tuple[Actor, StimuliSource]] = self._in_sight.items()
+        if crowd is not None:
+            x, y, _ = body.position
+            candidates = crowd.around(x, y, far + _STRIDE, team, wanted)
         if listener.eye_socket and (sockets := body.find(Sockets)) is not None:
+            # Posing a socket is dear, and most of the time no one is about.
+            if not _any_near(body, candidates, far + _STRIDE, wanted):
+                return []
             (eye_x, eye_y, eye_z), facing = sockets.socket(listener.eye_socket)
             ahead_x, ahead_y, ahead_z = Vec3(*facing).unit()
         else:
@@ -149,7 +223,7 @@ class Perception:
         far_squared, behind = far * far, 0.0 if narrowest > 0 and not ahead_z else -inf
         friends, enemies, neutrals = "friend" in wanted, "enemy" in wanted, "neutral" in wanted
         sightings = []
-        for actor, source in self._in_sight.items():
+        for actor, source in candidates:
             other = actor.team
             # `affiliation`, written out: this is the innermost loop.
             if team is None or other is None:
@@ -171,7 +245,13 @@ class Perception:
                 distance = sqrt(flat + dz * dz)
                 if distance > far or ahead + dz * ahead_z < narrowest * distance:
                     continue
-                if distance <= near or ((known := listener._known.get(actor)) and known.visible):
+                if distance > near and not (
+                    (known := listener._known.get(actor)) and known.visible
+                ):
+                    continue
+                if not (
+                    self._blockers and self.is_obscured((eye_x, eye_y, eye_z), (x, y, point_z))
+                ):
                     lines += (eye_x, eye_y, eye_z, x, y, point_z)
             if len(lines) > first:
                 sightings.append((actor, first // 6, len(lines) // 6))
@@ -184,8 +264,22 @@ class Perception:
         def remove() -> None:
             self._listeners = tuple(kept for kept in self._listeners if kept is not listener)
             self._by_phase[phase] = tuple(k for k in self._by_phase[phase] if k is not listener)
+            for aware in self._aware.values():
+                aware.pop(listener, None)
 
         return Handle(remove)
+
+    def _move_listener(self, listener: "Senses", before: Actor | None, body: Actor | None) -> None:
+        self._ears = None
+        if before is not None:
+            self._by_body[before].remove(listener)
+            if not self._by_body[before]:
+                del self._by_body[before]
+        if body is not None:
+            self._by_body.setdefault(body, []).append(listener)
+
+    def _note_aware(self, listener: "Senses", actor: Actor) -> None:
+        self._aware.setdefault(actor, {})[listener] = None
 
     def _add_source(self, source: "StimuliSource") -> None:
         self._departed.discard(source.actor)
@@ -199,13 +293,27 @@ class Perception:
         self._in_sight.pop(actor, None)
         if not actor.destroyed:
             self._departed.add(actor)
-        for listener in self._listeners:
+        for listener in self._aware.pop(actor, ()):
             listener.forget(actor)
 
     def _on_removing(self, actor: Actor) -> None:
         self._departed.discard(actor)
-        for listener in self._listeners:
-            if listener._body is actor:
-                listener.body = None
-            else:
-                listener.forget(actor)
+        for listener in tuple(self._by_body.get(actor, ())):
+            listener.body = None
+        for listener in self._aware.pop(actor, ()):
+            listener.forget(actor)
+
+
+def _any_near(
+    body: Actor,
+    candidates: Iterable[tuple[Actor, object]],
+    reach: float,
+    wanted: tuple[Affiliation, ...],
+) -> bool:
+    x, y, _ = body.position
+    for actor, _source in candidates:
+        there = actor.position
+        near = abs(there[0] - x) <= reach and abs(there[1] - y) <= reach
+        if near and actor is not body and affiliation(body.team, actor.team) in wanted:
+            return True
+    return False

@@ -24,12 +24,18 @@ class StimuliSource(Component):
     def on_attach(self) -> None:
         self.height_scale = 1.0
         """Multiplies the heights: lower it while the pawn crouches."""
-        self.present = True
+        self.present = False
         self._perception = Perception.of(self.scene)
-        self._perception._add_source(self)
+        self.enter()
 
     def on_detach(self) -> None:
         self.leave()
+
+    def enter(self) -> None:
+        """Be noticeable again, after `leave`."""
+        if self.attached and not self.present:
+            self.present = True
+            self._perception._add_source(self)
 
     def leave(self) -> None:
         """Vanish from every sense at once, and be forgotten by all, as on death."""

@@ -1,11 +1,13 @@
 """The classes that data can name, and the tags that they use."""
 
 from . import arms, combat, grenades, holding, services, shortcuts, supplies, travel
+from .driver import Driver
 from .objective import Objective
 from .pilot import Pilot
 from .skills import Skill
 
 CLASSES: tuple[type, ...] = (
+    Driver,
     Objective,
     Pilot,
     Skill,

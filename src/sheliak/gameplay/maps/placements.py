@@ -1,10 +1,10 @@
 """What a map holds besides its brushes."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from sheliak.content import Definition, Of
+from sheliak.content import ComponentSet, Definition, Of, Template
 from sheliak.geometry import Mesh
 
 from .brushes import Angle, Brush, Position, collision_of, pieces_of
@@ -32,6 +32,16 @@ class PlacedActor(Definition):
     team: Team | None = None
     once: bool = False
     """Left out of the map's symmetry."""
+    components: ComponentSet | None = None
+    """Written as changes to its template's components; once loaded, the whole list."""
+
+    @field_validator("components", mode="before")
+    @classmethod
+    def _over_the_template(cls, changes: Any, info: ValidationInfo) -> ComponentSet | None:
+        template = info.data.get("pawn") or info.data.get("template")
+        if changes is None or not isinstance(template, Template):
+            return None
+        return template.components.changed(changes, info.context)
 
     @model_validator(mode="after")
     def _one_template(self) -> Self:
