@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from sheliak import Command
-from sheliak.client.debug_feed import ASK, REPORT, STOP, DebugFeed
 from sheliak.core import Request
+from sheliak.match.debug_feed import ASK, REPORT, STOP, DebugFeed
 from tests.support.matches import ROOT, heard, open_match
 
 

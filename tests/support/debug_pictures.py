@@ -6,11 +6,11 @@ import numpy as np
 
 from sheliak import Match
 from sheliak.client.audio import Audio
-from sheliak.client.debug_feed import REPORT
-from sheliak.client.debug_view import ISLAND_COLOURS
+from sheliak.client.debug.islands import ISLAND_COLOURS
 from sheliak.client.render import open_display
 from sheliak.client.session import Session
 from sheliak.match import open_catalog
+from sheliak.match.debug_feed import REPORT
 
 
 def island_pixels():

@@ -213,13 +213,9 @@ class App:
             session.replica.scene.cues.send(Cue(_CLICK_CUE))
         if action == "play" and (listing := self.menu.listing(value)):
             skill = None if self.menu.skill is None else [self.menu.skill.id]
+            players = len(session.seats) if self.in_match else self.menu.values["menu.players"]
             try:
-                self.open(
-                    listing.experience.id,
-                    listing,
-                    skill=skill,
-                    players=self.menu.values["menu.players"],
-                )
+                self.open(listing.experience.id, listing, skill=skill, players=players)
             except SheliakError as error:
                 self._fail(error)
         elif action == "leave":

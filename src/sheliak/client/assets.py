@@ -10,7 +10,7 @@ import numpy as np
 from panda3d.core import Filename, PNMImage, Texture
 
 from sheliak.content import Library
-from sheliak.core import Actor, SheliakError
+from sheliak.core import Actor, SheliakError, Triple
 from sheliak.gameplay import Experience
 from sheliak.generate import Body, Prop
 from sheliak.generate.interactions import Interaction
@@ -19,6 +19,7 @@ from sheliak.motion import AnimationStyle, Animator, Montage, PropModel, Rig
 
 from .audio import Audio
 from .looks import likely_looks
+from .portraits import body_portrait, prop_portrait
 from .render import MapArt, build_map_art
 
 _ICON_SIZE = (256, 96)
@@ -37,6 +38,9 @@ class Assets:
         """A body that the player has brought, and whether an actor's id is the player's."""
         self._audio = audio
         self._built: dict[str, Any] = {}
+        self._pictures: dict[str, Any] = {}
+        self._styles: dict[str, str] = {}
+        """For each body, a style that it has rehearsed."""
 
     def jobs(self, experience: Experience) -> Iterator[tuple[str, Callable[[], Any]]]:
         def light() -> None:
@@ -78,10 +82,28 @@ class Assets:
             return None
         return self.library.get(prop_id, Prop).silhouette(*_ICON_SIZE)
 
+    def picture(self, name: str, team: Triple) -> Any:
+        """A body (`ID`, `ID#head`) or a prop (`ID`, `ID#lit`); None if the id names neither."""
+        if name not in self._pictures:
+            self._pictures[name] = self._draw(*name.partition("#")[::2], team)
+        return self._pictures[name]
+
+    def _draw(self, asset_id: str, how: str, team: Triple) -> Any:
+        if asset_id in self.library.ids("bodies"):
+            return body_portrait(self._animator(asset_id), team, head=how == "head")
+        if how == "lit" and asset_id in self.library.ids("props"):
+            return prop_portrait(self.prop(asset_id).mesh, team)
+        return self.icon(asset_id)
+
+    def _animator(self, body_id: str) -> Animator:
+        style_id = self._styles.get(body_id)
+        style = self.library.get(style_id, AnimationStyle) if style_id else None
+        return Animator(self.rig(body_id), style)
+
     def _rehearse(self, body_id: str, style_id: str) -> None:
         """A rig's first animator in each style builds the motion that the rest share."""
-        style = self.library.get(style_id, AnimationStyle) if style_id else None
-        Animator(self.rig(body_id), style)
+        self._styles[body_id] = style_id
+        self._animator(body_id)
 
     def _rigs(self) -> list[Rig]:
         built = [model for model in self._built.values() if isinstance(model, Rig)]

@@ -24,7 +24,8 @@ class Router:
         self._session: Session | None = None
         self._time = 0.0
         self._presses = [PadPresses(partial(self._press, player)) for player in range(2)]
-        self._stand_in = StandInPad(partial(self._play, 1))
+        self._stand_in = StandInPad(self._feed_stand_in)
+        self._stand_in_presses = PadPresses(self._press_stand_in)
         self._parts = HandleGroup()
         self.devices = self._parts.add(Devices(base, partial(self._feed, 0)))
         self._parts.add(self.devices.typed.connect(page.type))
@@ -44,6 +45,7 @@ class Router:
 
     def release_all(self) -> None:
         self._stand_in.release_all()
+        self._stand_in_presses = PadPresses(self._press_stand_in)
         for presses in self._presses:
             presses.stop_repeating()
         for seat in self._session.seats if self._session else ():
@@ -78,6 +80,14 @@ class Router:
             self._press(player, key, key)
         if playing:
             self._play(player, key, value)
+
+    def _feed_stand_in(self, key: str, value: Any) -> None:
+        self._stand_in_presses.feed(key, value)
+        self._play(1, key, value)
+
+    def _press_stand_in(self, _key: str, meaning: str) -> None:
+        if self._session is not None:
+            self._session.seats[1].screen.press(meaning)
 
     def _play(self, player: int, key: str, value: Any) -> None:
         if self._session is not None:

@@ -1,5 +1,6 @@
 """One player at the window: their replica, their view of it, and their HUD's model."""
 
+import re
 from collections.abc import Mapping
 from math import radians, tan
 from typing import Any
@@ -63,6 +64,10 @@ class Seat:
                 return self.world.markers()
             case "waypoints":
                 return self.world.waypoints()
+            case "view.anchors":
+                return self.world.anchors()
+            case "view.halved":
+                return self.halved
             case "view.field_of_view":
                 return None if self.world.view is None else self.world.view.field_of_view
             case "controls":
@@ -71,6 +76,8 @@ class Seat:
                 return self.number
             case "seat.hands":
                 return self._hands
+            case "seat.choosing":
+                return self.screen.wants_pointer
             case "seat.age":
                 return self._hands_age
         return self.hud.get(path)
@@ -93,7 +100,7 @@ class Seat:
         helped = settings["aim_assist"] and view is not None
         self._assist.update(dt, self.replica.pawn, view.position if helped and view else None)
         source.update(time)
-        self._hands_age += dt
+        self._hands_age += 0.0 if self.screen.wants_pointer else dt
 
     def draw(self, dt: float) -> None:
         widened = (
@@ -102,8 +109,10 @@ class Seat:
         self.world.field_of_view_scale = widened * (_HALF_VIEW if self.halved else 1.0)
         self.world.update(dt, self.hud.blend)
 
-    def request(self, name: str) -> None:
-        self._requests.append(Request(name))
+    def request(self, text: str) -> None:
+        """A request's name, and then any values: `pick who=ada`."""
+        name, *pairs = re.split(r"\s+(?=\w+=)", text)
+        self._requests.append(Request(name, dict(pair.split("=", 1) for pair in pairs)))
 
     def command(self) -> Command:
         replica, view, requests = self.replica, self.world.view, tuple(self._requests)

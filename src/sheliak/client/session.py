@@ -9,13 +9,13 @@ from sheliak.core import HandleGroup, SheliakError
 from sheliak.gameplay.actions import AllowSplitScreen
 from sheliak.gameplay.hud import Modal, Widget
 from sheliak.match import HudModel, Match, Replica
+from sheliak.match.debug_feed import ASK, STOP, DebugFeed
 from sheliak.motion import Rig
 from sheliak.net import Link
 
 from .assets import Assets
 from .audio import Audio
-from .debug_feed import ASK, STOP, DebugFeed
-from .debug_view import DebugView
+from .debug import DebugView
 from .render import Display
 from .seat import Seat
 from .settings import Settings
@@ -105,7 +105,8 @@ class Session:
 
     @property
     def wants_pointer(self) -> bool:
-        return any(screen.wants_pointer for screen in self._screens)
+        """Player two's buttons do not take the mouse from player one."""
+        return self.screen.wants_pointer or self.seats[0].screen.wants_pointer
 
     def load_more(self, seconds: float) -> bool:
         if not self.match.load_more(seconds):
@@ -139,9 +140,12 @@ class Session:
         split, rule = len(self.seats) > 1, self.match.scene.find(AllowSplitScreen)
         self._shared_view = split and rule is not None and rule.shared_view
 
+        me = self.replica.player
+        colour = self.seats[0].hud.colour_of(None if me is None else me.team)
+
         def image(name: str) -> Any:
             picture = pictures(name)
-            return self.assets.icon(name) if picture is None else picture
+            return self.assets.picture(name, colour) if picture is None else picture
 
         def act(seat: Seat, action: str, value: str) -> None:
             if action == "request":
@@ -153,6 +157,7 @@ class Session:
             self._open_view(seat, display, half if seat.halved else _WHOLE, view_name)
             if split:
                 screen = Screen(display.base, seat, partial(act, seat), image, half)
+                screen.hears_keyboard = seat.number == 1
                 seat.screen = self._parts.add(screen)
         # The whole window's screen, made last so that it is drawn over the halves.
         self.screen = self._parts.add(
@@ -198,8 +203,6 @@ class Session:
         if path == "seats":
             parts = ("seat.number", "seat.hands", "controls")
             return [{p.removeprefix("seat."): seat.get(p) for p in parts} for seat in self.seats]
-        if path == "view.halved":
-            return self.seats[0].halved
         return self.seats[0].get(path)
 
     def update(self, dt: float, *, paused: bool = False) -> None:
@@ -221,6 +224,7 @@ class Session:
             self.debug_view.update(dt, blend, labelled=not self.screen.modal)
         for screen in self._screens:
             screen.covered = screen is not self.screen and self.screen.modal
+            screen.hears_mouse = screen.hears_keyboard or self.wants_pointer
             screen.update(dt)
 
     def _open_view(

@@ -10,6 +10,7 @@ from sheliak.gameplay.level import path_of
 from sheliak.gameplay.presentation import CueHandler
 from sheliak.match import HudModel, Replica
 
+from .anchors import Anchors
 from .assets import Assets
 from .audio import Audio
 from .detail import Detail
@@ -111,6 +112,10 @@ class WorldView:
     def markers(self) -> list[dict[str, Any]]:
         bodies = ((figure.actor, figure.position) for figure in self._figures.values())
         return [] if self.view is None else self._markers.name_plates(bodies, self.view)
+
+    def anchors(self) -> Anchors | None:
+        view = self.view
+        return None if view is None else Anchors(self._replica, self._hud, self._stage, view)
 
     def waypoints(self) -> list[dict[str, Any]]:
         return [] if self.view is None else self._markers.waypoints(self.view)

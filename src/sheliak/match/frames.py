@@ -79,7 +79,7 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
     return ActorState(
         actor.id,
         actor.kind,
-        actor.template,
+        actor.recipe,
         actor.owner,
         actor.team,
         actor.position,

@@ -15,6 +15,7 @@ from sheliak.gameplay.items.shooting import current_cone
 from sheliak.gameplay.players import Player
 from sheliak.gameplay.scoring import Scoring
 
+from .actor_rows import ActorRows, replicated_field
 from .replica import Replica
 
 _NO_TEAM = (0.85, 0.85, 0.85)
@@ -33,6 +34,8 @@ class HudModel:
         self._feed: deque[tuple[float, dict[str, Any]]] = deque(maxlen=_FEED_LENGTH)
         self._sections: dict[str, Any] = {}
         self._sections_frame: object = None
+        self._used: dict[str, bool] = {}
+        self._born = (0, 0.0)
         self._builders: dict[str, Callable[[], Any]] = {
             "match": self._match,
             "player": self._player,
@@ -43,6 +46,7 @@ class HudModel:
             "team": self._sides,
         }
         self._handles = HandleGroup()
+        self.actors = self._handles.add(ActorRows(replica, lambda: self._now, self.colour_of))
         self._handles.add(replica.scene.cues.tap.connect(self._note_cue))
         self._handles.add(replica.scene.messages.listen("Death.Started", self._note_death))
 
@@ -53,6 +57,12 @@ class HudModel:
         root, _, rest = path.partition(".")
         if root in ("game", "player", "pawn") and rest[:1].isupper():
             return self._field(root, rest)
+        if root == "actors":
+            return self.actors.having(rest)
+        if path == "match.tick":
+            return self._replica.scene.clock.tick + self.blend
+        if path == "match.tick_rate":
+            return self._replica.scene.clock.tick_rate
         if path == "match.banner_age":
             return max(0.0, self._now - self._game.state.banner_tick * self._replica.scene.clock.dt)
         if root in self._builders:
@@ -64,6 +74,8 @@ class HudModel:
             return [{**row, "age": self._now - time} for time, row in self._feed]
         if root == "cues":
             return self._cue(*rest.rpartition(".")[::2])
+        if root == "used":
+            return self._has_used(rest)
         if root == "input":
             return self._replica.input.held(rest)
         return self._from_abilities(root, rest)
@@ -85,6 +97,13 @@ class HudModel:
             self._sections[name] = self._builders[name]()
         return self._sections[name]
 
+    def _has_used(self, tag: str) -> bool:
+        """Since it was first asked about, which is when a hint first showed."""
+        if tag not in self._used:
+            self._used[tag] = False
+            self._handles.add(self._replica.input.on(tag, lambda: self._used.update({tag: True})))
+        return self._used[tag]
+
     def _seconds_to(self, tick: int | None) -> float | None:
         clock = self._replica.scene.clock
         return None if tick is None else max(0, tick - clock.tick) * clock.dt
@@ -94,11 +113,7 @@ class HudModel:
         actor: Actor | None = self._game.state.actor if root == "game" else self._replica.pawn
         if root == "player":
             actor = None if player is None else player.actor
-        name, _, field = rest.partition(".")
-        component = None if actor is None else actor.components.get(name)
-        if component is None or field not in component.replicated_fields:
-            return None
-        return getattr(component, field)
+        return replicated_field(actor, rest)
 
     def _from_abilities(self, root: str, rest: str) -> Any:
         if (player := self._replica.player) is None:
@@ -154,6 +169,7 @@ class HudModel:
             limits = (s.get("time_limit") for c, s in experience.rules if issubclass(c, Scoring))
             remaining = next(limits, None)
         return {
+            "experience": experience.id,
             "title": experience.title,
             "phase": state.phases[-1] if state.phases else "",
             "banner": state.banner,
@@ -177,7 +193,16 @@ class HudModel:
         }
 
     def _pawn(self) -> dict[str, Any]:
-        return {"alive": is_alive(self._replica.pawn)}
+        if (pawn := self._replica.pawn) is None:
+            return {"alive": False}
+        born = self._born if self._born[0] == pawn.id else (pawn.id, self._now)
+        self._born, row = born, self.actors.of(pawn)
+        return {
+            "alive": is_alive(pawn),
+            "id": pawn.id,
+            "body": row.get("body"),
+            "age": max(0.0, self._now - born[1]),
+        }
 
     def _weapon(self) -> dict[str, Any] | None:
         pawn, me = self._replica.pawn, self._replica.player

@@ -205,7 +205,7 @@ class Match:
                 raise SheliakError(f"{self.experience_id} has no [bots] table, so it takes no bots")
             return
         if count is None:
-            count = max(0, bots.count - len(game.players))
+            count = bots.wanted(len(game.players))
         skills = [game.library.get(skill_id, Skill) for skill_id in skill_ids] or [bots.skill]
         for number, name in zip(range(count), cycle(bots.names), strict=False):
             lap, team = number // len(bots.names), game.next_team()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from panda3d.core import Point3
 
 from sheliak.gameplay.hud import List, Markers, Scope
+from sheliak.gameplay.hud.bindings import cell_reader
 from sheliak.gameplay.hud.widgets import Repeater
 
 from .canvas import Canvas, box
@@ -48,6 +49,8 @@ class RepeaterView(View[_R]):
 class ListView(RepeaterView[List]):
     def setup(self) -> None:
         super().setup()
+        if table := [{k: cell_reader(v) for k, v in row.items()} for row in self.widget.table]:
+            self._items = lambda scope: [{k: read(scope) for k, read in r.items()} for r in table]
         self._axis = int(self.widget.layout == "column")
         self._gap = self.context.pixels(self.widget.gap)
         self._bar = Canvas(self.node)

@@ -12,6 +12,7 @@ from sheliak.gameplay import hud
 from sheliak.gameplay.hud import Model, Scope, Widget
 
 from ..button_events import listen_to_buttons
+from .anchored import AnchoredView
 from .choices import SliderView, StepperView, TabView
 from .focus import Focus, Pointer
 from .gauges import BarView, RingView
@@ -45,6 +46,7 @@ _VIEW_TYPES: Mapping[type[Widget], type[View[Any]]] = {
     hud.Image: ImageView,
     hud.List: ListView,
     hud.Markers: MarkersView,
+    hud.Anchored: AnchoredView,
     hud.Bar: BarView,
     hud.Ring: RingView,
     hud.Shape: ShapeView,
@@ -84,6 +86,8 @@ class Screen:
         self.model = model
         self.covered = False
         """While another screen's modal is over it, it answers to nothing."""
+        self.hears_keyboard = self.hears_mouse = True
+        """In split screen, the keyboard is player one's, and so is the mouse while they aim."""
         self._region = region
         self._base = base
         self._on_action = on_action
@@ -148,11 +152,12 @@ class Screen:
                 root.view.node.detach_node()
                 root.view = self._build(root.widget)
             dt = 3600.0  # Nothing fades in again because the window was resized.
-        if self._focus.buttons and not self.covered:
+        if self._focus.buttons and self.hears_mouse and not self.covered:
             self._focus.hover(self._pointer())
         scope, rearranged = self._scope, False
         scope.readings.model = self.model
         scope.refresh()
+        scope.readings["focus.value"] = None if focus.current is None else focus.current.value
         for root in self._roots:
             view = root.view
             view.update(scope, max(dt, 0.0))
@@ -238,7 +243,8 @@ class Screen:
         return (int(pointer.x) - left, int(pointer.y) - top) if pointer.in_window else None
 
     def _on_down(self, name: str) -> None:
-        if self.wants_pointer and not self.covered:
+        heard = self.hears_mouse if name.startswith(("mouse", "wheel")) else self.hears_keyboard
+        if heard and self.wants_pointer and not self.covered:
             key = "click" if name == "mouse1" else name.removeprefix("arrow_")
             self._focus.press(key, self._pointer())
 

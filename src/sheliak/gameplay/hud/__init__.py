@@ -10,6 +10,7 @@ from .expressions import BindingError
 from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
 from .scope import Model, Scope
 from .widgets import (
+    Anchored,
     Button,
     Fade,
     Image,
@@ -25,6 +26,7 @@ from .widgets import (
 )
 
 __all__ = [
+    "Anchored",
     "Bar",
     "BindingError",
     "Button",

@@ -12,6 +12,7 @@ from .scope import Scope
 from .templates import parse_template
 
 MAX_LENGTH = 10_000.0
+_LONE_BINDING = re.compile(r"\{([^{}:]+)\}")
 _PERCENT = re.compile(r"(100|[0-9]{1,2}(\.[0-9]+)?)%")
 
 
@@ -61,6 +62,14 @@ def _template(source: str) -> str:
     return source
 
 
+def _cell(value: object) -> str | float:
+    if isinstance(value, str):
+        return _template(value)
+    if isinstance(value, int | float) and as_number(value) is not None:
+        return value
+    raise BindingError(f"expected a text, a finite number, true or false, not {value!r}")
+
+
 def _extent(value: object) -> str | float:
     if isinstance(value, str):
         if value.lower() in ("auto", "fill") or _PERCENT.fullmatch(value):
@@ -82,6 +91,8 @@ Colour = Annotated[str, AfterValidator(_colour)]
 """`#rrggbb`, `#name` or a binding. `colour @ 0.5` is half as opaque."""
 Template = Annotated[str, AfterValidator(_template)]
 """Text with bindings in braces."""
+Cell = Annotated[str | float, PlainValidator(_cell, json_schema_input_type=str | float | bool)]
+"""A number, a flag or a text. A text that is only `{binding}` gives that binding's own value."""
 Extent = Annotated[str | float, PlainValidator(_extent, json_schema_input_type=str | float)]
 Length = Annotated[float, Field(ge=0, le=MAX_LENGTH)]
 Coordinate = Annotated[float, Field(ge=-MAX_LENGTH, le=MAX_LENGTH)]
@@ -93,6 +104,13 @@ def number_reader(source: str | float) -> Callable[[Scope], float | None]:
         return lambda _: source
     read = parse_expression(source).read
     return lambda scope: as_number(read(scope))
+
+
+def cell_reader(source: str | float) -> Callable[[Scope], object]:
+    if not isinstance(source, str):
+        return lambda _: source
+    alone = _LONE_BINDING.fullmatch(source)
+    return (parse_expression(alone[1]) if alone else parse_template(source)).read
 
 
 def colour_reader(source: str) -> Callable[[Scope], Rgba]:

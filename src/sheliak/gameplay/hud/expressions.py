@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from sheliak.core import SheliakError
 
 from .colours import as_colour, parse_colour
-from .scope import Scope
+from .scope import LiveRow, Scope
 
 MAX_LENGTH = 400
 MAX_DEPTH = 16
@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _CONSTANTS = {"true": True, "false": False, "none": None}
-_KEYWORDS = ("if", "else", "or", "and", "not")
+_KEYWORDS = ("if", "else", "or", "and", "not", "in")
 
 
 class BindingError(SheliakError, ValueError):
@@ -87,6 +87,7 @@ _Operators = Mapping[str, Callable[[Any, Any], Any]]
 _COMPARISONS: _Operators = {
     "==": _equal,
     "!=": lambda left, right: not _equal(left, right),
+    "in": lambda one, many: isinstance(many, list | tuple) and any(_equal(one, v) for v in many),
     "<": _numeric(operator.lt),
     "<=": _numeric(operator.le),
     ">": _numeric(operator.gt),
@@ -105,15 +106,19 @@ def _path(path: str) -> Expression:
     if root not in ("item", "outer"):
         return Expression(lambda scope: scope.readings[path], (path,))
 
+    rest = ".".join(keys)
+
     def read(scope: Scope) -> Any:
         value = scope.item if root == "item" else scope.outer and scope.outer.item
+        if keys and isinstance(value, LiveRow):
+            return value.get(rest)
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
     def read_field(scope: Scope) -> Any:
         item = scope.item
-        return item.get(keys[0]) if isinstance(item, dict) else None
+        return item.get(rest) if isinstance(item, (dict, LiveRow)) else None
 
     return Expression(read_field if root == "item" and len(keys) == 1 else read, (path,))
 

@@ -1,7 +1,20 @@
 """The HUD's data classes, for the loader."""
 
 from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
-from .widgets import Button, Image, Label, List, Markers, Modal, Panel, Slider, Stepper, Tab, Widget
+from .widgets import (
+    Anchored,
+    Button,
+    Image,
+    Label,
+    List,
+    Markers,
+    Modal,
+    Panel,
+    Slider,
+    Stepper,
+    Tab,
+    Widget,
+)
 
 CLASSES = (
     Widget,
@@ -15,6 +28,7 @@ CLASSES = (
     Image,
     List,
     Markers,
+    Anchored,
     Bar,
     Ring,
     Shape,

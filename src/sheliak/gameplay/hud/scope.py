@@ -9,6 +9,13 @@ class Model(Protocol):
     def get(self, path: str, /) -> Any: ...
 
 
+class LiveRow:
+    """A row that works out a dotted path when it is asked, instead of holding every value."""
+
+    def get(self, path: str, /) -> Any:
+        raise NotImplementedError
+
+
 class Readings(dict[str, Any]):
     """Asks the model for each path once, until cleared."""
 

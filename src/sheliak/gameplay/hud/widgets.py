@@ -8,6 +8,7 @@ from sheliak.content import Definition
 
 from .bindings import (
     Binding,
+    Cell,
     Colour,
     Condition,
     Coordinate,
@@ -201,7 +202,7 @@ class Label(Widget):
 
 class Image(Widget):
     source: Template
-    """A name for the screen's image provider: a prop's id, or a listing's picture."""
+    """A listing's picture, a body's id (`#head` crops it), or a prop's (`#lit` colours it)."""
     colour: Colour = "#white"
     fit: Literal["contain", "cover"] = "contain"
 
@@ -220,12 +221,24 @@ class Repeater(Widget):
 class List(Repeater):
     """Rows one after another. A column that is too long for its height scrolls."""
 
+    items: Binding = "none"
+    table: tuple[dict[str, Cell], ...] = Field((), max_length=100)
+    """Items written out, in place of `items`."""
     layout: Literal["row", "column"] = "column"
     gap: Length = 0.0
     align: Alignment = "start"
     keep: Literal["first", "last"] = "first"
     """Which items stay when there are more than `limit`."""
     max_height: Length | None = None
+
+    def count(self) -> int:
+        return 1 + min(len(self.table) or self.limit, self.limit) * self.row.count()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.items != "none") == bool(self.table):
+            raise ValueError("a list needs either `items` or `table`")
+        return self
 
 
 class Markers(Repeater):
@@ -236,3 +249,20 @@ class Markers(Repeater):
     x: Number = "item.x"
     y: Number = "item.y"
     """From 0 at the top to 1 at the bottom."""
+
+
+class Anchored(Repeater):
+    """Rows over actors in the world. `items` gives `actors.Component`, or one or more actors' ids.
+
+    A row's `anchor` is the part of it that sits on its point. Past `limit`, the nearest show.
+    """
+
+    width: Extent = "fill"
+    height: Extent = "fill"
+    elevation: Number = 2.0
+    """Metres above the actor's position. It may read `item`."""
+    range: Length = 10_000.0
+    """Metres from the camera, past which an actor has no row."""
+    through_walls: bool = False
+    pin: bool = False
+    """One that is out of view waits at the side that the viewer should turn to."""

@@ -1,17 +1,16 @@
-"""The viewer's half of the debug view: islands, trajectories and costs, over any game."""
+"""The debug view's picture of the interaction search: islands, trajectories and costs."""
 
 from collections.abc import Iterable
 from math import cos, dist, sin, tau
 from typing import Any
 
-from sheliak.core import HandleGroup, Message, Triple, Vec3, direction_of
-from sheliak.gameplay.hud import Label, Markers, Panel, Widget
+from sheliak.core import Message, Triple, Vec3, direction_of
+from sheliak.gameplay.hud import Markers, Widget
 from sheliak.match import Replica
 
-from .debug_feed import REPORT
-from .render import Display
-from .ui import Screen
-from .world_view import WorldView
+from ..render.sketch import Sketch
+from ..world_view import WorldView
+from .widgets import label, panel
 
 ISLAND_COLOURS: tuple[Triple, ...] = (
     (0.0, 0.9, 1.0),
@@ -28,32 +27,15 @@ _ABOVE_HEAD = (0.0, 0.0, 2.0)
 _MOST_LABELS = 24
 
 
-class DebugView:
-    """Draws the last report, moved along with the bodies. It exists only while it shows."""
+class Islands:
+    """Draws the last report, moved along with the bodies."""
 
-    def __init__(
-        self,
-        display: Display,
-        world: WorldView,
-        replica: Replica,
-        region: tuple[float, float, float, float],
-    ) -> None:
-        self._world, self._replica = world, replica
+    def __init__(self, world: WorldView, replica: Replica, sketch: Sketch) -> None:
+        self._world, self._replica, self._sketch = world, replica, sketch
         self._islands: list[dict[str, Any]] = []
-        self._model: dict[str, Any] = {}
-        self._parts = HandleGroup()
-        self._sketch = self._parts.add(world.stage.add_sketch())
-        self.screen = self._parts.add(
-            Screen(display.base, self._model, lambda *_: None, None, region)
-        )
-        for widget in _widgets():
-            self.screen.add(widget)
-        self._parts.add(replica.scene.messages.listen(REPORT, self._on_report))
 
-    def close(self) -> None:
-        self._parts.close()
-
-    def update(self, dt: float, blend: float, *, labelled: bool) -> None:
+    def draw(self, blend: float) -> dict[str, Any]:
+        """Returns what its widgets read."""
         replica, labels, playing = self._replica, [], 0
         eye = Vec3() if self._world.view is None else self._world.view.position
         for island in self._islands:
@@ -71,18 +53,15 @@ class DebugView:
                         playing += best["running"]
                         labels.append((dist(place, eye), self._label(place, best, colour)))
         self._draw_others(blend)
-        self._sketch.show()
         nearest = sorted((pair for pair in labels if pair[1]), key=lambda pair: pair[0])
-        self._model.update(
-            shown=labelled,
-            labels=[row for _, row in reversed(nearest[:_MOST_LABELS])],
-            islands=len(self._islands),
-            members=sum(len(island["members"]) for island in self._islands),
-            playing=playing,
-        )
-        self.screen.update(dt)
+        return {
+            "labels": [row for _, row in reversed(nearest[:_MOST_LABELS])],
+            "islands": len(self._islands),
+            "members": sum(len(island["members"]) for island in self._islands),
+            "playing": playing,
+        }
 
-    def _on_report(self, report: Message) -> None:
+    def take(self, report: Message) -> None:
         self._islands = report.islands
 
     def _draw_island(self, island: dict[str, Any], places: dict[int, Vec3], colour: Triple) -> None:
@@ -143,15 +122,7 @@ def _hull(points: Iterable[Vec3]) -> list[Vec3]:
     return outline
 
 
-def _widgets() -> tuple[Widget, ...]:
-    def label(text: str, size: int, **fields: Any) -> Widget:
-        return Label.model_validate({"text": text, "size": size, **fields})
-
-    def panel(*children: Widget, **fields: Any) -> Widget:
-        return Panel.model_validate(
-            {"layout": "column", "radius": 4, "children": children, **fields}
-        )
-
+def island_widgets() -> tuple[Widget, ...]:
     tag = panel(
         label("{item.name}", 11, colour="#ink if item.running else #text"),
         label("{item.detail}", 12, weight="bold", colour="#ink if item.running else #text"),
@@ -173,7 +144,7 @@ def _widgets() -> tuple[Widget, ...]:
         offset=(20, -20),
         padding=(12, 8),
         background="#ink @ 0.8",
-        visible="shown",
+        visible="shown and (islands or not cones)",
     )
     tags = {"items": "labels", "row": tag, "limit": _MOST_LABELS, "visible": "shown"}
     return Markers.model_validate(tags), legend
