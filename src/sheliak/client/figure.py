@@ -9,6 +9,7 @@ import numpy as np
 from sheliak.core import Actor, Cue, HandleGroup, Triple, Vec3
 from sheliak.gameplay import Appearance, Health, Hero, PawnExtension, tags
 from sheliak.motion import AnimationInput, AnimationStyle, Animator, Montages, PoseSource, PropModel
+from sheliak.motion.carrying import socket_for
 from sheliak.physics import Movement
 
 from .assets import Assets
@@ -46,8 +47,10 @@ class Figure:
         self._fallback = body_id
         self._chosen = self._appearance.chosen
         self.character, self.animator = self._make_body()
-        self._prop_id = ""
+        self._prop_ids = ("", "")
         self._prop: PropModel | None = None
+        self._shown_prop: PropModel | None = None
+        """What a montage puts in the hand, or else the prop that the arms hold."""
         self._yaw = actor.yaw
         self._pitch = 0.0
         self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
@@ -93,15 +96,15 @@ class Figure:
             if self._appearance.chosen != self._chosen:
                 self._change_body()
                 character = self.character
-            self._hold(self._appearance.prop_id)
+            self._hold(self._appearance.prop_id, self._montage_prop(now))
             self.animator.detailed = not self.interval
             self._animate(self._waited, now, pitch)
             self._waited = 0.0
             character.place(position, yaw)
         character.visible = True
         character.set_skin(self.animator.skin)
-        if self._prop is not None:
-            character.place_prop(self.animator.socket("weapon"))
+        if self._shown_prop is not None:
+            character.place_prop(self.animator.socket(socket_for(self._shown_prop.hold)))
         appearing = 1.0 - self._shown_for / _APPEAR_SECONDS
         vanishing = (self._limp_for - _FADE_AFTER) / _FADE_SECONDS
         character.dissolve(min(1.0, max(0.0, appearing, vanishing, self.fade)))
@@ -125,10 +128,19 @@ class Figure:
         if cue.actor == self.actor.id and cue.tag.startswith(tags.FOOTSTEP_CUE):
             self.animator.keep_time()
 
-    def _hold(self, prop_id: str) -> None:
-        if prop_id != self._prop_id:
-            self._prop_id, self._prop = prop_id, self._assets.prop(prop_id) if prop_id else None
-            self.character.hold(self._prop)
+    def _hold(self, prop_id: str, shown_id: str = "") -> None:
+        if (prop_id, shown_id) != self._prop_ids:
+            self._prop_ids = prop_id, shown_id
+            self._prop = self._assets.prop(prop_id) if prop_id else None
+            self._shown_prop = self._assets.prop(shown_id) if shown_id else self._prop
+            self.character.hold(self._shown_prop)
+
+    def _montage_prop(self, now: float) -> str:
+        montages = self.actor.find(Montages)
+        for montage, time in reversed(montages.showing(now) if montages else ()):
+            if montage.prop and (montage.prop_until is None or time < montage.prop_until):
+                return montage.prop.id
+        return ""
 
     def _animate(self, dt: float, now: float, pitch: float | None) -> None:
         actor, prop = self.actor, self._prop

@@ -1,8 +1,9 @@
 """How bodies move: montages and sockets in a match, skeletons and animation in a window.
 
 A match poses no skeleton. `Montages` times events on the clock, and `BodySockets` turns offsets
-with the actor. A window gives each character an `Animator` and updates it once a frame: it matches
-motion to the pawn's movement, layers montages and aim over that, and puts the hands on the weapon.
+with the actor and with the `Keyframes` that play. A window gives each character an `Animator` and
+updates it once a frame: it matches motion to the pawn's movement, layers montages and aim over
+that, and puts the hands on the weapon.
 
 Units are metres, seconds and degrees. A model faces +Y with Z up and its origin between its feet.
 Quaternions are (w, x, y, z), and matrices are for row vectors: `point @ matrix`.
@@ -11,6 +12,7 @@ Quaternions are (w, x, y, z), and matrices are for row vectors: `point @ matrix`
 from typing import TYPE_CHECKING
 
 from ..core.lazy import lazy_exports
+from .keyframes import Keyframe, Keyframes
 from .montage import Montage, MontageEvent
 from .montages import Montages
 from .overlay import Overlay, PoseSource
@@ -50,6 +52,8 @@ __all__ = [
     "BodySockets",
     "Clip",
     "ColouredMesh",
+    "Keyframe",
+    "Keyframes",
     "Montage",
     "MontageEvent",
     "Montages",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..core import SheliakError, Triple, Vec3, did_you_mean, wrap_angle
 from ..geometry.transforms import Floats, to_matrices
+from .carrying import CARRIES, Carrying
 from .covering import Covering
 from .footing import Footing
 from .holding import Holding
@@ -24,6 +25,7 @@ from .rig import Hold, Rig
 from .scalar import Spring, clamp, multiply, rotate, smoothstep, tilt, turn
 from .stride import WALK_SPEED
 from .style import AnimationStyle
+from .tail import TailSwing
 
 # A longer frame is animated as if it were this long.
 MAX_STEP = 0.25
@@ -80,6 +82,8 @@ class Animator:
         self._footing = Footing(self._body, self._locomotion)
         self._covering = Covering(rig.skeleton)
         self._holding = Holding(self._body, rig.sockets)
+        self._carrying = Carrying(self._body, rig.sockets)
+        self._tail = TailSwing(rig.tail, rig.skeleton.offsets) if rig.tail else None
         self._sockets = {
             name: (rig.skeleton.index(joint), to_matrices(rotation, offset))
             for name, (joint, offset, rotation) in rig.sockets.items()
@@ -135,21 +139,26 @@ class Animator:
         turned = 0.0 if self._yaw is None else wrap_angle(state.yaw - self._yaw)
         self._yaw = state.yaw
         self._time += dt
+        if self._tail:
+            self._tail.advance(dt, state.velocity, turned)
         blend = _SETTLING_TIME if first else dt
 
         holding, locomotion = self._holding, self._locomotion
         holding.update(blend, state.hold, state.aiming, state.left_hand, state.magazine)
+        self._carrying.update(blend, state.hold)
         self._mixer.show(state.montages, blend)
         self._crouch.follow(float(state.crouched), blend)
         air = self._leave_and_land(blend, state.grounded, vz)
         if first:
             locomotion.reset()
-        stance = "crouched" if state.crouched else "relaxed" if state.hold == "unarmed" else "armed"
+        relaxed = state.hold == "unarmed" or state.hold in CARRIES
+        stance = "crouched" if state.crouched else "relaxed" if relaxed else "armed"
         locomotion.update(dt, state.velocity, desired, turned, stance)
         self.footfalls = ()
+        holds = holding.armed or self._carrying.weight
         if covered >= 1.0:
             self._show(self.rig.skeleton.model_matrices(self._covering.pose))
-        elif self.detailed or covered or air or holding.armed or not self._mixer.idle:
+        elif self.detailed or covered or air or holds or not self._mixer.idle:
             self._layer(blend, state, air, covered)
         else:
             self.footfalls = locomotion.footfalls
@@ -170,6 +179,7 @@ class Animator:
         for joint in self._body.torso[1:]:
             figure.positions[joint] = figure.locate(joint)
         self._holding.pose_arms(figure, pitch, mix.controls)
+        self._carrying.pose_arm(figure, mix.controls)
         for joint in self._body.others:
             figure.follow(joint)
         rotations = np.fromiter(chain.from_iterable(figure.rotations), np.float64).reshape(-1, 4)
@@ -207,6 +217,8 @@ class Animator:
         self._show(self._ragdoll.joints(np.asarray(transforms, np.float64)))
 
     def _show(self, joints: Floats) -> None:
+        if self._tail:
+            self._tail.pose(joints)
         self.joints = joints
         self.skin[:] = self.rig.inverse_binds @ joints
 

@@ -5,6 +5,7 @@ from math import dist, exp
 from typing import NamedTuple
 
 from ..core import SheliakError, Triple, Vec3, did_you_mean
+from .carrying import CARRIES
 from .humanoid import Figure, Humanoid
 from .mixer import Controls
 from .rig import Socket
@@ -83,8 +84,11 @@ class Holding:
     def update(
         self, dt: float, hold: str, aiming: bool, left_hand: Triple | None, magazine: Triple | None
     ) -> None:
-        if hold not in STYLES:
-            raise SheliakError(f"there is no hold style {hold!r}{did_you_mean(hold, STYLES)}")
+        if hold in CARRIES:
+            hold = "unarmed"
+        elif hold not in STYLES:
+            hint = did_you_mean(hold, (*STYLES, *CARRIES))
+            raise SheliakError(f"there is no hold style {hold!r}{hint}")
         self.armed = clamp(self._armed.follow(float(hold != "unarmed"), dt))
         self.aiming = self._aiming.follow(float(aiming), dt)
         self.recoil = self._recoil.follow(0.0, dt)

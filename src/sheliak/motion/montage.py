@@ -1,11 +1,12 @@
 """Montages: clips with timed events, which gameplay plays and waits on."""
 
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..content import Definition, FeatureFile
+from ..content import Bundle, Definition, FeatureFile, Of, Ref
 from ..core import Tag
+from .keyframes import Keyframes
 
 MAX_SECONDS = 600.0
 MAX_EVENTS = 256
@@ -18,12 +19,14 @@ class MontageEvent(Definition):
 
 
 class Montage(Definition):
-    """A clip, stretched to `seconds`. The match needs only its timing, never the clip."""
+    """A clip, stretched to `seconds`. A match reads its timing, and its `keyframes` for sockets."""
 
     asset_type = "montages"
 
     clip: str = Field(default="", max_length=200)
     """One of the body's clips, or of `file`'s. A file's first is the default."""
+    keyframes: Keyframes | None = None
+    """A clip written as data, in place of `clip` and `file`."""
     file: FeatureFile | None = None
     """A motion file, whose clip is retargeted to whichever body plays it."""
     start: float = Field(default=0.0, ge=0)
@@ -39,11 +42,20 @@ class Montage(Definition):
     blend_out: float = Field(default=0.2, ge=0, le=MAX_SECONDS)
     hold: bool = False
     """Keep showing the last pose until another montage replaces it."""
+    prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
+    """Shown in the hand while it plays, in place of whatever is held."""
+    prop_until: float | None = Field(default=None, gt=0)
+    """When the prop leaves the hand, if before the end."""
 
     @model_validator(mode="after")
     def _names_a_clip(self) -> Self:
-        if not self.clip and self.file is None:
-            raise ValueError("a montage needs a `clip`, a `file` or both")
+        named = bool(self.clip) or self.file is not None
+        if self.keyframes is not None and named:
+            raise ValueError("a montage with `keyframes` takes no `clip` or `file`")
+        if self.keyframes is None and not named:
+            raise ValueError("a montage needs a `clip`, a `file` or both, or else `keyframes`")
+        if self.prop_until is not None and self.prop is None:
+            raise ValueError("`prop_until` needs a `prop`")
         if self.end is not None and self.end <= self.start:
             raise ValueError(f"its `end`, {self.end:g} s, must come after its `start`")
         return self

@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 from ..core import SheliakError, Triple, did_you_mean
 from ..geometry.transforms import IDENTITY, Floats
 from .clip import Clip
+from .keyframes import Keyframes
 from .montage import Montage
 from .scalar import Quat
 from .skeleton import Skeleton
+from .tail import TailRig
 
 if TYPE_CHECKING:
     from .retargeting.borrowing import BorrowedClips
 
 Singles = NDArray[np.float32]
-Hold = Literal["unarmed", "rifle", "pistol"]
+Hold = Literal["unarmed", "rifle", "pistol", "club", "staff", "bow"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +94,13 @@ class Rig:
     """The length and radius of any of its ragdoll's bones that are not a mannequin's."""
     imported: "BorrowedClips | None" = None
     """The clips of the file that it came from, if it did."""
+    tail: TailRig | None = None
+    """Joints that an animator swings by itself, whatever the clips say of them."""
 
     def clip_of(self, montage: Montage) -> Clip:
-        """What a montage shows on this body: a clip of its own, or one retargeted from a file."""
+        """What a montage shows on this body: its own clip, or one fitted from keys or a file."""
+        if montage.keyframes is not None:
+            return self._fitted(montage.keyframes)
         own = self.imported.own_file if self.imported else None
         if montage.file is not None or (own is not None and montage.clip in own.clips):
             return self._borrowed.clip_of(montage)
@@ -103,6 +109,18 @@ class Rig:
             body = "the body" if own is None else f"the body {own.path}"
             raise SheliakError(f"{body} has no clip {montage.clip!r}{hint}")
         return self.clips[montage.clip]
+
+    def _fitted(self, keyframes: Keyframes) -> Clip:
+        from .baking import bake
+
+        if id(keyframes) not in self._baked:
+            self._baked[id(keyframes)] = keyframes, bake(keyframes, self.skeleton)
+        return self._baked[id(keyframes)][1]
+
+    @cached_property
+    def _baked(self) -> dict[int, tuple[Keyframes, Clip]]:
+        """Each entry keeps its keyframes alive, so that their id stays theirs."""
+        return {}
 
     @cached_property
     def _borrowed(self) -> "BorrowedClips":
