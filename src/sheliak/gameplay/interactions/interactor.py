@@ -121,6 +121,13 @@ class Interactor(Component, PoseSource):
         self._gather()
         return Handle(withdraw)
 
+    def is_offering(self, interaction_id: str, role: str) -> bool:
+        """Whether it is free, and would take this role. Only the match knows."""
+        return not self.busy and any(
+            wanted.database.name == interaction_id and role in (wanted.roles or (role,))
+            for wanted in self._wanted
+        )
+
     def leave(self) -> None:
         """End its interaction, for its partners too."""
         if self.result is not None:

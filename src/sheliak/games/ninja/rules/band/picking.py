@@ -1,0 +1,142 @@
+"""Choosing a ninja. The match decides; a selection screen only draws `Pick` and sends requests."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sheliak.abilities import Activation, Step
+from sheliak.core import Component, Cue, Handle, Message, Scene, Tag, replicated
+from sheliak.gameplay import Game, PawnData, Player
+
+from .surroundings import Seconds
+
+_WHILE_CHOOSING = ("Status.Choosing", "Status.Rooted")
+
+
+class Pick(Component):
+    """On a player state. Takes the request `pick`, with a `ninja` and, to preview, `ready` false.
+
+    Everyone joins with a ninja that nobody else has. A bot gives its own up to a human.
+    """
+
+    ninjas: Annotated[tuple[PawnData, ...], Field(max_length=16)] = ()
+    cue: Tag | None = None
+
+    ninja: str = replicated("")
+    choosing: bool = replicated(False)
+    ready: bool = replicated(False)
+    taken: tuple[str, ...] = replicated(())
+    """The ninjas that other humans have settled on."""
+    deadline_tick: int | None = replicated(None)
+
+    def on_attach(self) -> None:
+        self._held = Handle()
+        if self.scene.authority:
+            self._roster = {_name_of(data.id): data for data in self.ninjas}
+            self.listen("Player.Joined", self._on_joined)
+            self.listen("Player.Left", lambda _: self._note_taken())
+            self.listen("Request", self._on_request)
+
+    @property
+    def player(self) -> Player:
+        return self.actor.get(Player)
+
+    def open(self, deadline_tick: int) -> None:
+        self.choosing, self.ready, self.deadline_tick = True, self.player.bot, deadline_tick
+        self._held.close()
+        self._held = self.player.abilities.tags.grant(*_WHILE_CHOOSING)
+
+    def settle(self) -> None:
+        """Stop choosing, and keep the ninja on show unless a partner got there first."""
+        if not self.ready:
+            self._confirm(self._free() if self.ninja in self.taken else self.ninja)
+        self.close_screen()
+
+    def close_screen(self) -> None:
+        self.choosing, self.deadline_tick = False, None
+        self._held.close()
+
+    def _on_joined(self, joined: Message) -> None:
+        if joined.player == self.actor.id and self._roster:
+            # Its pawn is not made yet.
+            self.ninja = self._free()
+            self.player.pawn_data = self._roster[self.ninja]
+            self._note_taken()
+
+    def _on_request(self, request: Message) -> None:
+        if request.player != self.actor.id or request.name != "pick":
+            return
+        name = _name_of(str(request.values.get("ninja", self.ninja)))
+        if not self.choosing or name not in self._roster or name in self.taken:
+            self.scene.messages.send("Ninja.PickRefused", player=self.actor.id, ninja=name[:64])
+        elif request.values.get("ready", True):
+            self._confirm(name)
+        else:
+            self.ready = False
+            self._become(name)
+
+    def _confirm(self, name: str) -> None:
+        self.ready = True
+        self._become(name)
+        self.scene.messages.send("Ninja.Picked", player=self.actor.id, ninja=name)
+        if self.cue is not None:
+            self.scene.cues.send(Cue(self.cue, actor=self.actor.id))
+
+    def _become(self, name: str) -> None:
+        if name != self.ninja:
+            self.ninja, self.player.pawn_data = name, self._roster[name]
+            self.scene.get(Game).respawn(self.player, opening=True)
+        for other in self._partners():
+            other._note_taken()
+            if other.player.bot and other.ninja == name and not self.player.bot:
+                other._become(other._free())
+
+    def _free(self) -> str:
+        held = [other.ninja for other in self._partners()]
+        free = [name for name in self._roster if name not in held] or list(self._roster)
+        if self.player.bot:
+            return self.scene.random["picks"].choice(free)
+        usual = self.scene.get(Game).experience.pawn_data
+        return next((name for name in free if usual and name == _name_of(usual.id)), free[0])
+
+    def _note_taken(self) -> None:
+        settled = (other for other in self._partners() if other.ready and not other.player.bot)
+        self.taken = tuple(other.ninja for other in settled)
+
+    def _partners(self) -> list["Pick"]:
+        return [pick for pick in _picks(self.scene) if pick is not self]
+
+
+class WaitForPicks(Step):
+    """A phase's step: lets players choose, until all are ready or the time is up."""
+
+    time_limit: Seconds = 60.0
+
+    async def run(self, use: Activation) -> None:
+        scene, clock, game = use.scene, use.scene.clock, use.scene.get(Game)
+        deadline = clock.tick_at(clock.now + self.time_limit)
+
+        def invite(player: Player) -> None:
+            if pick := player.actor.find(Pick):
+                pick.open(deadline)
+                # Also if something else ends the phase.
+                use.hold(Handle(pick.close_screen))
+
+        for player in game.players.values():
+            invite(player)
+        with game.joined.connect(invite):
+            while clock.tick < deadline:
+                await use.wait()
+                if all(pick.ready for pick in _picks(scene)):
+                    break
+        for pick in _picks(scene):
+            pick.settle()
+
+
+def _picks(scene: Scene) -> list[Pick]:
+    players = scene.get(Game).players.values()
+    return [pick for player in players if (pick := player.actor.find(Pick))]
+
+
+def _name_of(asset_id: str) -> str:
+    return asset_id.rpartition("/")[2].rpartition(":")[2].lower()
