@@ -22,7 +22,7 @@ class Loft:
 
     def __init__(self, rings: Sequence[Ring], x: float = 0.0, squareness: float = 2.0) -> None:
         self._rings = np.array(sorted(rings), np.float64)
-        self._x = x
+        self.x = x
         self._squareness = squareness
 
     def points(self, heights: ArrayLike, bearings: ArrayLike, lift: float = 0.0) -> Floats:
@@ -43,6 +43,25 @@ class Loft:
         top = fan[:, ::-1] + (len(points) - 1) * sides
         walls = grid_triangles(len(points), sides, closed=True)
         return painted(points, np.vstack((walls, fan, top)), paint)
+
+    def radii(self, heights: ArrayLike) -> Floats:
+        """Of circles about as long as its cross-sections."""
+        sizes = spline(self._rings[:, 0], self._rings[:, 1:], heights)
+        return np.asarray(sizes @ (0.5, 0.25, 0.25), np.float64)
+
+    def dressed(self, paints: Sequence[Paint], hems: Sequence[float], sides: int) -> ColouredMesh:
+        """Its skin, changing paint at each hem from the lowest up."""
+        keys, pieces = self._rings[:, 0], []
+        for paint, (low, high) in zip(paints, pairwise((keys[0], *hems, keys[-1])), strict=True):
+            if high - low > 1e-6:
+                heights = np.array((low, *keys[(keys > low) & (keys < high)], high))
+                points = self.points(heights[:, None], np.arange(sides) * 360 / sides)
+                faces = [grid_triangles(len(heights), sides, closed=True)]
+                fan = np.array([(0, i, i + 1) for i in range(1, sides - 1)])
+                faces += [fan] * (not pieces)
+                faces += [fan[:, ::-1] + (len(heights) - 1) * sides] * int(keys[-1] - high <= 1e-6)
+                pieces.append(painted(points, np.vstack(faces), paint))
+        return joined(pieces)
 
     def plate(
         self,
@@ -85,4 +104,4 @@ class Loft:
         radius = (np.abs(sin) ** power + np.abs(cos) ** power) ** (-1 / power)
         y = (front - back) / 2 + (front + back) / 2 * radius * cos
         z = np.clip(z, self._rings[0, 0], self._rings[-1, 0])
-        return np.stack((self._x + width * radius * sin, y, z), -1)
+        return np.stack((self.x + width * radius * sin, y, z), -1)

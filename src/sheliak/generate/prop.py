@@ -1,5 +1,8 @@
 """Props: rigid models, such as weapons, written as a list of parts."""
 
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
+from math import dist
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -11,14 +14,36 @@ from ..core import did_you_mean
 from ..motion.rig import ColouredMesh, Hold, PropModel
 from .fields import Angle, Colour, Coordinate, Length, Position, Share
 from .pieces import Paint, joined, moved, paired
+from .rounded import ellipsoid, horn, ring
 from .silhouette import side_view
 from .solids import box, counter_clockwise, cylinder, slab
 
 MAX_PARTS = 256
 MAX_OUTLINE = 64
+MAX_PATH = 16
 
-_NEEDS = {"box": ("size",), "cylinder": ("radius", "length"), "outline": ("points", "width")}
-_TAKES = {"box": ("bevel",), "cylinder": ("end_radius", "sides"), "outline": ("bevel",)}
+_NEEDS = {
+    "box": ("size",),
+    "cylinder": ("radius", "length"),
+    "outline": ("points", "width"),
+    "ellipsoid": ("size",),
+    "ring": ("size", "radius"),
+    "horn": ("path", "radii"),
+}
+_TAKES = {
+    "box": ("bevel",),
+    "cylinder": ("end_radius", "sides"),
+    "outline": ("bevel",),
+    "ellipsoid": ("sides",),
+    "ring": ("sides",),
+    "horn": ("sides", "flat", "bands"),
+}
+
+
+def check_paints(used: Iterable[str], known: Collection[str], where: str = "") -> None:
+    for name in used:
+        if name not in known:
+            raise ValueError(f"{where}there is no paint {name!r}{did_you_mean(name, known)}")
 
 
 class PropPaint(Definition):
@@ -28,11 +53,18 @@ class PropPaint(Definition):
     team: Share = 0.0
     """How far the colour is multiplied by the team's."""
 
+    def mixed(self) -> Paint:
+        return Paint(self.colour, self.gloss, self.team, self.glow)
+
 
 class PropPart(Definition):
-    """A box about `at`, a cylinder from `at` along +Y, or an outline of (y, z) made thick."""
+    """One solid.
 
-    shape: Literal["box", "cylinder", "outline"]
+    A box, an ellipsoid or a level ring is about `at`, and a cylinder runs from it along +Y. An
+    outline of (y, z) is made thick, and a horn curves through its `path`.
+    """
+
+    shape: Literal["box", "cylinder", "outline", "ellipsoid", "ring", "horn"]
     paint: str
     at: Position = (0.0, 0.0, 0.0)
     angles: tuple[Angle, Angle, Angle] = (0.0, 0.0, 0.0)
@@ -47,6 +79,13 @@ class PropPart(Definition):
     points: tuple[tuple[Coordinate, Coordinate], ...] = Field(default=(), max_length=MAX_OUTLINE)
     width: Length = 0.1
     bevel: float = Field(default=0.0, ge=0, le=1)
+    path: tuple[Position, ...] = Field(default=(), min_length=2, max_length=MAX_PATH)
+    radii: tuple[Length, ...] = Field(default=(), min_length=1, max_length=MAX_PATH)
+    """Spread evenly along the path."""
+    flat: float = Field(default=1.0, ge=0.05, le=4)
+    """Scales a horn from front to back, or from top to bottom if it starts along Y."""
+    bands: tuple[str, ...] = Field(default=(), max_length=MAX_PATH)
+    """The paints of further even bands, after the first."""
 
     @model_validator(mode="after")
     def _fits_its_shape(self) -> Self:
@@ -60,13 +99,23 @@ class PropPart(Definition):
                     raise ValueError(f"the shape {self.shape!r} takes no {name!r}")
         if self.shape == "outline":
             counter_clockwise(self.points)
+        if any(dist(a, b) < 0.001 for a, b in pairwise(self.path)):
+            raise ValueError("the points of a path must be at least 0.001 m apart")
         return self
 
-    def _mesh(self, paint: Paint) -> ColouredMesh:
+    def mesh(self, paints: Mapping[str, Paint]) -> ColouredMesh:
+        paint = paints[self.paint]
         if self.shape == "box":
             piece = box(self.size, paint, self.bevel)
         elif self.shape == "cylinder":
             piece = cylinder(self.radius, self.length, paint, self.end_radius, self.sides)
+        elif self.shape == "ellipsoid":
+            piece = ellipsoid(self.size, paint, self.sides)
+        elif self.shape == "ring":
+            piece = ring(self.size, self.radius, paint, self.sides)
+        elif self.shape == "horn":
+            bands = [paint, *(paints[name] for name in self.bands)]
+            piece = horn(self.path, self.radii, bands, self.sides, self.flat)
         else:
             piece = slab(self.points, self.width, paint, self.bevel)
         piece = moved(piece, self.at, self.angles)
@@ -87,17 +136,12 @@ class Prop(Definition):
     @model_validator(mode="after")
     def _paints_exist(self) -> Self:
         for part in self.parts:
-            if part.paint not in self.paints:
-                hint = did_you_mean(part.paint, self.paints)
-                raise ValueError(f"there is no paint {part.paint!r}{hint}")
+            check_paints((part.paint, *part.bands), self.paints)
         return self
 
     def build(self) -> PropModel:
-        paints = {
-            name: Paint(paint.colour, paint.gloss, paint.team, paint.glow)
-            for name, paint in self.paints.items()
-        }
-        mesh = joined(part._mesh(paints[part.paint]) for part in self.parts)
+        paints = {name: paint.mixed() for name, paint in self.paints.items()}
+        mesh = joined(part.mesh(paints) for part in self.parts)
         return PropModel(mesh, self.hold, dict(self.sockets))
 
     def silhouette(self, width: int, height: int) -> NDArray[np.uint8]:
