@@ -21,12 +21,18 @@ class Bots(Definition):
     controller: ActorTemplate
     count: Annotated[int, Field(ge=0, le=MAX_PLAYERS)] = 0
     """The player slots that bots fill, less the humans who are there from the start."""
+    with_humans: bool = True
+    """If false, bots play unasked only where no human does."""
     skill: Skill = Skill()
     names: Annotated[tuple[str, ...], Field(min_length=1)] = ("Bot",)
     navmesh: bool = True
     """Bots that find their own way, as on a grid, need none."""
     agent: AgentSize = AgentSize()
     """The body that the navmesh is baked for."""
+
+    def wanted(self, humans: int) -> int:
+        """How many join when nobody asks for a number."""
+        return 0 if humans and not self.with_humans else max(0, self.count - humans)
 
 
 class Experience(content.Experience):
@@ -39,6 +45,8 @@ class Experience(content.Experience):
     teams: Annotated[tuple[Team, ...], Field(min_length=1, max_length=MAX_PLAYERS)] = (
         Team(name="Players"),
     )
+    player_teams: Annotated[int, Field(ge=1, le=MAX_PLAYERS)] = MAX_PLAYERS
+    """Players join only the first so many teams. The rest are for the map's own pawns."""
     max_players: Annotated[int, Field(ge=1, le=MAX_PLAYERS)] = MAX_PLAYERS
     friendly_fire: bool = False
     rules: ComponentSet = ComponentSet()
@@ -46,6 +54,10 @@ class Experience(content.Experience):
     bots: Bots | None = None
     physics: bool = True
     """A scene in which nothing moves or is traced, such as a menu's, loads sooner without."""
+
+    @property
+    def joinable_teams(self) -> int:
+        return min(self.player_teams, len(self.teams))
 
     @model_validator(mode="after")
     def _check_pawns_can_spawn(self) -> Self:

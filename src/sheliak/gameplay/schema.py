@@ -17,6 +17,7 @@ from .combat import schema as combat
 from .controllers import Controller
 from .death import Death, Respawn
 from .experience import Experience
+from .gates import Gate
 from .health import Health
 from .hero import Hero, UseCamera
 from .hud import schema as hud
@@ -30,6 +31,7 @@ from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player
 from .scoring import Scoring
+from .usables import Usable, UseNearest, UsePrompt
 from .zones import Zone
 
 _PARTS = (
@@ -64,6 +66,7 @@ CLASSES: tuple[type, ...] = (
     Abilities,
     Appearance,
     Controller,
+    Gate,
     Health,
     Hero,
     MatchState,
@@ -71,6 +74,8 @@ CLASSES: tuple[type, ...] = (
     PawnExtension,
     Player,
     Scoring,
+    Usable,
+    UsePrompt,
     Waypoint,
     Zone,
     # Actions
@@ -86,6 +91,7 @@ CLASSES: tuple[type, ...] = (
     Death,
     Respawn,
     UseCamera,
+    UseNearest,
     phase_steps.Announce,
     phase_steps.AnnounceResult,
     phase_steps.Countdown,

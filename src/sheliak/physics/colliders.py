@@ -13,7 +13,7 @@ from sheliak.geometry.mesh import Mesh
 from .collision_mesh import CollisionMesh, bounds_row, face_rows
 from .kernels import layout as at
 from .movement import Movement
-from .platforms import Platform, PlatformPath, slab
+from .platforms import Platform, Track, slab
 
 MAX_PAWNS = 4096
 MAX_PLATFORMS = 256
@@ -64,7 +64,7 @@ class Colliders:
         del self.movements[row]
         self._bind_pawns(row)
 
-    def add_platform(self, mesh: Mesh, path: PlatformPath) -> Platform:
+    def add_platform(self, mesh: Mesh, path: Track) -> Platform:
         if len(self._platform_faces) >= MAX_PLATFORMS:
             raise SheliakError(f"a scene may have at most {MAX_PLATFORMS} platforms")
         if len(mesh.triangles) > MAX_PLATFORM_TRIANGLES:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise, product
 from math import dist
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Protocol, Self
 
 from pydantic import Field, ValidationError
 
@@ -20,6 +20,12 @@ _Waypoints = Annotated[
 ]
 _Speed = Annotated[float, Field(ge=0.01, le=50)]
 _Seconds = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Track(Protocol):
+    """Anything that says where a platform is at any time."""
+
+    def position_at(self, time: float) -> Vec3: ...
 
 
 class PlatformPath(Definition):
@@ -59,7 +65,7 @@ class Platform(Handle):
 
     __slots__ = ("mesh", "path", "position_at")
 
-    def __init__(self, mesh: Mesh, path: PlatformPath, remove: Callable[[], object]) -> None:
+    def __init__(self, mesh: Mesh, path: Track, remove: Callable[[], object]) -> None:
         super().__init__(remove)
         self.mesh = mesh
         self.path = path

@@ -11,7 +11,7 @@ from .collision_mesh import CollisionMesh
 from .kernels import layout as at
 from .kernels.mover import move_pawns
 from .movement import MoveInput, Movement
-from .platforms import Platform, PlatformPath
+from .platforms import Platform, Track
 from .queries import Queries
 
 log = logging.getLogger("sheliak.physics")
@@ -57,7 +57,7 @@ class Physics(Queries):
         self.kill_height = float(kill_height)
         self._colliders.set_level(collision_mesh)
 
-    def add_platform(self, mesh: Mesh, path: PlatformPath) -> Platform:
+    def add_platform(self, mesh: Mesh, path: Track) -> Platform:
         """Add a mesh, shifted by `path.position_at(clock.now)`, until its handle closes."""
         return self._colliders.add_platform(mesh, path)
 

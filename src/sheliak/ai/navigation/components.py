@@ -3,7 +3,7 @@
 from math import hypot, isfinite
 from typing import TYPE_CHECKING, Any
 
-from sheliak.core import Component, SheliakError, Signal, Triple, Vec3
+from sheliak.core import Component, Handle, SheliakError, Signal, Triple, Vec3
 
 if TYPE_CHECKING:
     from .navmesh import NavMesh
@@ -18,6 +18,9 @@ class Crowd:
     navmesh: "NavMesh"
 
     def join(self, member: "NavObstacle | Navigator") -> None:
+        raise NotImplementedError
+
+    def block(self, low: Triple, high: Triple) -> Handle:
         raise NotImplementedError
 
 

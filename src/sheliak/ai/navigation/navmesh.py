@@ -10,6 +10,7 @@ from sheliak.core import SheliakError, Triple, Vec3
 
 from . import layout
 from .agent_size import AgentSize
+from .carving import carve
 from .layout import Floats, Ints, Surface, Tables
 from .paths import find_corners
 from .probes import locate, scatter, walkable_line
@@ -31,6 +32,7 @@ class NavMesh:
 
     def __init__(self, surface: Surface, agent: AgentSize) -> None:
         self.agent = agent
+        self._surface = surface
         polygons, links, floors = surface
         buckets, x, y, columns, rows = _buckets(polygons, agent.cell * layout.BUCKET_CELLS)
         self._tables: Tables = (polygons, links, floors, buckets, x, y, agent.cell, columns, rows)
@@ -47,6 +49,14 @@ class NavMesh:
     def __len__(self) -> int:
         """The number of polygons."""
         return len(self._boxes)
+
+    def without(self, low: Triple, high: Triple) -> "NavMesh":
+        """A new mesh, in which the agent keeps clear of the box between these corners."""
+        if not all(
+            abs(a) + abs(b) < _EVERYWHERE and a <= b for a, b in zip(low, high, strict=True)
+        ):
+            raise SheliakError(f"a box needs finite corners, lowest first, not {low} and {high}")
+        return NavMesh(carve(self._surface, self.agent, (low, high)), self.agent)
 
     def nearest(self, point: Triple, reach: float = REACH) -> Vec3 | None:
         """The nearest point of the mesh within `reach`, with a liking for floor that is below."""

@@ -6,9 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from sheliak.core import Actor, HandleGroup, Scene, SheliakError, TickStage, Triple
+from sheliak.core import Actor, Handle, HandleGroup, Scene, SheliakError, TickStage, Triple
 
 from . import bodies as b
+from .carving import Box
 from .components import Crowd, Navigator, NavObstacle
 from .layout import CORNER_WIDTH, LEFT
 from .navmesh import REACH, NavMesh
@@ -35,6 +36,10 @@ class Navigation(Crowd):
         if scene.find(Navigation) is not None:
             raise SheliakError("this scene already has a Navigation")
         self.navmesh = navmesh
+        """The level's mesh, less what is blocked now. Read it afresh for each query."""
+        self._baked = navmesh
+        self._blocks: dict[Handle, Box] = {}
+        self._routes_stale = False
         self._agent_radius = navmesh.agent.radius
         self._bodies: dict[int, Body] = {}
         self._free_rows: list[int] = []
@@ -53,6 +58,20 @@ class Navigation(Crowd):
     def close(self) -> None:
         """Stop every navigator and leave the scene. Closing the scene does this too."""
         self._handles.close()
+
+    def block(self, low: Triple, high: Triple) -> Handle:
+        """Keep this scene's paths out of a box until the handle closes. Navigators plan again."""
+
+        def unblock() -> None:
+            del self._blocks[handle]
+            self.navmesh, self._routes_stale = self._baked, True
+            for box in self._blocks.values():
+                self.navmesh = self.navmesh.without(*box)
+
+        self.navmesh, self._routes_stale = self.navmesh.without(low, high), True
+        handle = Handle(unblock)
+        self._blocks[handle] = (low, high)
+        return handle
 
     def join(self, member: NavObstacle | Navigator) -> None:
         """Called by the components, as they attach."""
@@ -93,6 +112,11 @@ class Navigation(Crowd):
     def _tick(self, dt: float) -> None:
         if not self._bodies:
             return
+        if self._routes_stale:
+            self._routes_stale = False
+            for body in tuple(self._bodies.values()):
+                if body.navigator is not None:
+                    body.navigator.replan()
         numbers = self._numbers
         for body in self._bodies.values():
             x, y, z = body.actor.position

@@ -1,3 +1,17 @@
 """A mission: checkpoints, the way out, winning and losing."""
 
-CLASSES: list[type] = []
+from .falling import SafetyNet
+from .goals import Checkpoint, Goal
+from .mission import AnnounceMission, AnnounceOutcome, Mission, MissionStatus
+
+__all__ = ["Checkpoint", "Goal", "Mission", "MissionStatus"]
+
+CLASSES: list[type] = [
+    AnnounceMission,
+    AnnounceOutcome,
+    Checkpoint,
+    Goal,
+    Mission,
+    MissionStatus,
+    SafetyNet,
+]
