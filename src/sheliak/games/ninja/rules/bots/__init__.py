@@ -1,3 +1,30 @@
-"""Bots that play a ninja."""
+"""Bots that play a ninja.
 
-CLASSES: list[type] = []
+Services turn what a bot has sensed into blackboard keys, and tasks turn keys into the wishes of its
+`NinjaPilot`, which makes one command of them each tick.
+"""
+
+from .fighting import Dodge, Fight, Reflexes, WatchBoss
+from .pilot import NinjaPilot
+from .stealth import Lure, Stalk, ThrowSmoke
+from .travel import Follow, PursueGoal, Revive, RunTo, Scramble, TakeHook
+from .watching import WatchBand, WatchEnemies
+
+CLASSES: list[type] = [
+    Dodge,
+    Fight,
+    Follow,
+    Lure,
+    NinjaPilot,
+    PursueGoal,
+    Reflexes,
+    Revive,
+    RunTo,
+    Scramble,
+    Stalk,
+    TakeHook,
+    ThrowSmoke,
+    WatchBand,
+    WatchBoss,
+    WatchEnemies,
+]

@@ -1,0 +1,12 @@
+"""The buttons that a bot presses."""
+
+JUMP = "Input.Jump"
+CROUCH = "Input.Crouch"
+COMBO = "Input.Ability.Combo"
+STAFF = "Input.Ability.Staff"
+STAR = "Input.Ability.Star"
+SMOKE = "Input.Ability.Smoke"
+NOISE_MAKER = "Input.Ability.NoiseMaker"
+GRAPPLE = "Input.Ability.Grapple"
+TAKEDOWN = "Input.Ability.Takedown"
+USE = "Input.Ability.Use"

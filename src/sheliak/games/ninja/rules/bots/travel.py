@@ -1,0 +1,228 @@
+"""Tasks that take a bot through the mission, or after its partner."""
+
+from math import inf
+from typing import Annotated
+
+from sheliak.ai import Agent, KeyOf, TreeTask
+from sheliak.core import Actor, Tracer, Triple, Vec3, direction_of
+from sheliak.gameplay import Usable
+
+from ..band import GrappleAnchor, is_downed
+from ..level import Mission
+from .inputs import GRAPPLE, JUMP, USE
+from .pilot import BEAT, Metres, NinjaPilot, Seconds, level_line
+from .routes import landing_of, length_of, stands_for
+from .watching import ActorKey
+
+Place = Annotated[str, KeyOf("actor", "vector")]
+
+
+def place_in(agent: Agent, key: str) -> Vec3 | None:
+    value = agent.blackboard[key]
+    return value.position if isinstance(value, Actor) else value and Vec3(*value)
+
+
+async def walk(agent: Agent, pilot: NinjaPilot, goal: Triple, accept: float) -> bool:
+    if (pilot.position - goal).length <= accept:
+        return True
+    return pilot.navigator.go_to(goal, accept) and bool(await pilot.navigator.finished.wait())
+
+
+class RunTo(TreeTask):
+    """Runs to a key's place, crouching or not."""
+
+    goal: Place
+    sneak: bool = False
+    linger: Seconds = 0.0
+    """How long it then crouches there."""
+
+    async def run(self, agent: Agent) -> bool:
+        pilot, goal = agent.actor.get(NinjaPilot), place_in(agent, self.goal)
+        with pilot.errand():
+            pilot.sneaking = self.sneak
+            if goal is None or not await walk(agent, pilot, goal, 0.5):
+                return False
+            pilot.sneaking = True
+            await agent.wait(self.linger)
+            return True
+
+
+class PursueGoal(TreeTask):
+    """Walks toward the mission's next goal, and works it if it is a lever or the like."""
+
+    seconds: Seconds = 2.0
+    """It ends after this long on the way, so that the tree can look for a better way."""
+    lead: Metres = 9.0
+    """It creeps while it is this far ahead of its partner."""
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(NinjaPilot)
+        goal = pilot.game.state.actor.get(Mission).current
+        if goal is None:
+            return False
+        usable = goal.actor.find(Usable)
+        reach = 0.5 if usable is None else usable.reach * 0.7
+        until = agent.clock.now + self.seconds
+        with pilot.errand():
+            while not goal.done and (agent.clock.now < until or pilot.holding):
+                if usable is not None and Usable.nearest(pilot.body) is usable:
+                    pilot.halt()
+                    # Letting go now and then makes a new press, if a blow cut the last one short.
+                    idle = usable.user is None and not pilot.holding
+                    pilot.holding = (USE,) if idle or usable.user == pilot.body.id else ()
+                elif pilot.head_for(goal.position, reach):
+                    pilot.holding = ()
+                    pilot.sneaking = True if self._is_ahead(pilot, goal.position) else None
+                else:
+                    return False
+                await agent.wait(2 * BEAT)
+        return True
+
+    def _is_ahead(self, pilot: NinjaPilot, goal: Vec3) -> bool:
+        mine = (goal - pilot.position).length
+        pawns = (p.pawn for p in pilot.partners if p.pawn and not is_downed(p.pawn))
+        return any((goal - pawn.position).length > mine + self.lead for pawn in pawns)
+
+
+class Follow(TreeTask):
+    """Keeps near a partner, and out of their way."""
+
+    leader: ActorKey
+    near: Metres = 2.5
+    far: Metres = 4.0
+    """It sets off once they are this far away."""
+    room: Metres = 1.3
+    seconds: Seconds = 2.0
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(NinjaPilot)
+        until = agent.clock.now + self.seconds
+        with pilot.errand():
+            while (leader := agent.blackboard[self.leader]) and agent.clock.now < until:
+                gap = pilot.distance_to(leader)
+                if gap < self.room:
+                    pilot.navigator.drift(*level_line(leader.position, pilot.position)[:2])
+                elif gap < self.far and pilot.navigator.goal is None:
+                    pilot.halt()
+                elif not pilot.head_for(leader.position, self.near):
+                    return False
+                await agent.wait(BEAT)
+        return True
+
+
+class Revive(TreeTask):
+    """Runs to a downed partner and helps them up."""
+
+    fallen: ActorKey
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(NinjaPilot)
+        with pilot.errand():
+            while (fallen := agent.blackboard[self.fallen]) and is_downed(fallen):
+                if pilot.ninja.fallen_id == fallen.id:
+                    pilot.halt()
+                    stalled = pilot.holding and not pilot.ninja.revive_progress
+                    pilot.holding = () if stalled else (USE,)
+                elif not pilot.head_for(fallen.position, 1.0):
+                    return False
+                await agent.wait(2 * BEAT)
+        return True
+
+
+class TakeHook(TreeTask):
+    """Goes by an anchor if that is a shorter way to a key's place, or the only one."""
+
+    goal: Place
+    cost: Metres = 8.0
+    """What a pull counts as, in metres of walking."""
+    patience: Seconds = 2.0
+
+    async def run(self, agent: Agent) -> bool:
+        pilot, goal = agent.actor.get(NinjaPilot), place_in(agent, self.goal)
+        if goal is None or not pilot.movement.grounded or not (way := self._plan(pilot, goal)):
+            return False
+        anchor, stand = way
+        with pilot.errand():
+            if await walk(agent, pilot, stand, 0.6) and await self._swing(agent, pilot, anchor):
+                return True
+        pilot.spared[anchor] = agent.clock.now + 10 * self.patience
+        return False
+
+    def _plan(self, pilot: NinjaPilot, goal: Vec3) -> tuple[Actor, Vec3] | None:
+        navmesh, tracer = pilot.navmesh, pilot.scene.get(Tracer)
+        best, way = length_of(navmesh, pilot.position, goal), None
+        if best < self.cost:
+            return None
+        anchors = [a for a in pilot.scene.actors.values() if a.find(GrappleAnchor)]
+        stands = {
+            anchor: [
+                stand
+                for stand in stands_for(navmesh, anchor)
+                if tracer.clear_line(stand + Vec3(z=1.4), anchor.get(GrappleAnchor).approach)
+            ]
+            for anchor in anchors
+            if not pilot.spares(anchor)
+        }
+        left = {anchor: length_of(navmesh, landing_of(anchor), goal) for anchor in stands}
+        if best == inf:
+            # A high roof may take two pulls.
+            for first in [anchor for anchor in left if left[anchor] == inf]:
+                top = landing_of(first)
+                onward = (
+                    left[second] + self.cost
+                    for second, places in stands.items()
+                    if any(navmesh.reachable(top, place) for place in places)
+                )
+                left[first] = min(onward, default=inf)
+        for anchor, places in stands.items():
+            for stand in places if left[anchor] + self.cost < best else ():
+                total = length_of(navmesh, pilot.position, stand) + self.cost + left[anchor]
+                if total < best:
+                    best, way = total, (anchor, stand)
+        return way
+
+    async def _swing(self, agent: Agent, pilot: NinjaPilot, anchor: Actor) -> bool:
+        pilot.halt()
+        until = agent.clock.now + 2 * self.patience
+        while agent.clock.now < until:
+            if pilot.movement.grounded and (landing_of(anchor) - pilot.position).length < 2.0:
+                return True
+            pilot.look_at(anchor.position)
+            if pilot.ninja.anchor_id == anchor.id and pilot.can(GRAPPLE):
+                pilot.tap(GRAPPLE)
+            await agent.wait(BEAT)
+        return False
+
+
+class Scramble(TreeTask):
+    """With no path to a key's place, gets as near as it can and double-jumps at it."""
+
+    goal: Place
+    highest: Metres = 2.2
+    """Under a place that is higher than this, it waits."""
+    farthest: Metres = 6.0
+
+    async def run(self, agent: Agent) -> bool:
+        pilot, goal = agent.actor.get(NinjaPilot), place_in(agent, self.goal)
+        if goal is None:
+            return False
+        with pilot.errand():
+            if pilot.navmesh.nearest(pilot.position, 0.6) is None:
+                # Off the navmesh, as on a crate, any direction leads back to it.
+                pilot.charge = direction_of(agent.random.uniform(0.0, 360.0))
+                await agent.wait(0.4)
+                return True
+            path = pilot.navmesh.find_path(pilot.position, goal, partial=True)
+            if path and pilot.head_for(path[-1], 0.8):
+                while pilot.navigator.moving:
+                    await agent.wait(3 * BEAT)
+                    if pilot.navmesh.reachable(pilot.position, goal):
+                        return True
+            line = level_line(pilot.position, goal)
+            if goal.z - pilot.position.z > self.highest or line.length > self.farthest:
+                return False
+            pilot.sneaking, pilot.charge = False, line.unit()
+            for _ in range(2):
+                pilot.tap(JUMP)
+                await agent.wait(0.33)
+            return True

@@ -1,0 +1,130 @@
+"""Services that turn what a bot knows into the keys that choose its branch."""
+
+from typing import Annotated
+
+from sheliak.ai import Agent, KeyOf, Service
+from sheliak.core import Actor, Vec3
+from sheliak.gameplay import Health
+from sheliak.physics import Movement
+
+from ..band import is_downed
+from ..boss import Boss
+from ..guards import Guard
+from ..level import Mission
+from .inputs import SMOKE
+from .pilot import Metres, NinjaPilot, Share, level_line
+from .routes import distance_from
+
+ActorKey = Annotated[str, KeyOf("actor")]
+Flag = Annotated[str, KeyOf("bool")]
+Spot = Annotated[str, KeyOf("vector")]
+
+_SAME_FLOOR = 1.6
+
+
+def state_of(enemy: Actor) -> str:
+    """What the icon over it shows. A boss is always alert."""
+    return "Alerted" if (guard := enemy.find(Guard)) is None else guard.state
+
+
+class WatchBand(Service):
+    """Notes who is down, which human to follow, and so where to go."""
+
+    downed: Flag
+    fallen: ActorKey
+    leader: ActorKey
+    destination: Spot
+
+    def run(self, agent: Agent) -> None:
+        pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
+        fallen = leader = None
+        for partner in pilot.partners:
+            if is_downed(partner.pawn):
+                fallen = partner.pawn
+            elif not partner.bot:
+                leader = partner.pawn
+        aim = leader or pilot.game.state.actor.get(Mission).current
+        board[self.downed] = is_downed(pilot.body)
+        board[self.fallen], board[self.leader] = fallen, leader
+        board[self.destination] = None if aim is None else aim.position
+
+
+class WatchEnemies(Service):
+    """Notes whom to fight, whom to hide from and whom to stalk, and keeps quiet near guards."""
+
+    leader: ActorKey
+    destination: Spot
+    foe: ActorKey
+    watcher: ActorKey
+    """A guard who has spotted the bot, from too far off to be rushed."""
+    mark: ActorKey
+    beset: Flag
+    """An alerted guard is too near for it to kneel by a partner."""
+    cornered: Flag
+    """It is time for smoke."""
+    quiet_within: Metres = 7.0
+    fight_within: Metres = 16.0
+    rush_within: Metres = 5.0
+    stalk_within: Metres = 17.0
+    route_width: Metres = 6.0
+    """It leaves alone the guards who are farther than this from its way."""
+    hurt: Share = 0.5
+    """Below this much health, one alerted guard is reason for smoke. Two always are."""
+
+    def run(self, agent: Agent) -> None:
+        pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
+        enemies, leader = pilot.enemies, board[self.leader]
+        alerted = [e for e in enemies if state_of(e) == "Alerted"]
+        unaware = [e for e in enemies if e not in alerted]
+        watchers = [e for e in unaware if state_of(e) == "Spotted" and _faces(e, pilot)]
+        near = [e for e in alerted if e.find(Boss) or pilot.distance_to(e) < self.fight_within]
+        if leader is None:
+            near += [e for e in watchers if pilot.distance_to(e) < self.rush_within]
+        elif any(e.find(Boss) and e.get(Health).fraction == 1.0 for e in near):
+            near = [e for e in near if pilot.distance_to(e) < self.fight_within]
+        foes = [e for e in near if not pilot.spares(e)]
+        board[self.foe] = self._keep(pilot, board[self.foe], foes)
+        board[self.watcher] = watchers[0] if watchers else None
+        board[self.mark] = self._choose_mark(agent, pilot, unaware)
+        close = [e for e in alerted if e.find(Guard) and pilot.distance_to(e) < self.rush_within]
+        board[self.beset] = bool(close)
+        needed = 1 if pilot.body.get(Health).fraction < self.hurt else 2
+        board[self.cornered] = len(close) >= needed and pilot.can(SMOKE)
+        pilot.quiet = not alerted and (
+            any(pilot.distance_to(e) < self.quiet_within for e in unaware)
+            or (leader is not None and leader.get(Movement).crouched)
+        )
+
+    def _keep(self, pilot: NinjaPilot, old: Actor | None, foes: list[Actor]) -> Actor | None:
+        """The nearest, unless the last one is hardly farther."""
+        if old is not None and old in foes:
+            if pilot.distance_to(old) < pilot.distance_to(foes[0]) + 2.0:
+                return old
+        return foes[0] if foes else None
+
+    def _choose_mark(self, agent: Agent, pilot: NinjaPilot, guards: list[Actor]) -> Actor | None:
+        board = agent.blackboard
+        others = (p.controller and p.controller.actor.find(NinjaPilot) for p in pilot.partners)
+        taken = [other.mark for other in others if other]
+        free = [
+            guard
+            for guard in guards
+            if guard not in taken
+            and not pilot.spares(guard)
+            and abs(guard.position.z - pilot.position.z) < _SAME_FLOOR
+        ]
+        if board[self.leader] is not None:
+            # Whom to stalk is the human's choice; a guard lost in smoke is fair game.
+            free = [guard for guard in free if state_of(guard) == "SmokeBombed"]
+        if (old := board[self.mark]) in free and old is not None:
+            return free[free.index(old)]
+        free = [guard for guard in free if pilot.distance_to(guard) < self.stalk_within]
+        if not free or (destination := board[self.destination]) is None:
+            return None
+        route: list[Vec3] = pilot.navmesh.find_path(pilot.position, destination) or [pilot.position]
+        return next((g for g in free if distance_from(route, g.position) < self.route_width), None)
+
+
+def _faces(guard: Actor, pilot: NinjaPilot) -> bool:
+    toward = level_line(guard.position, pilot.position).unit()
+    return pilot.sees(guard) and guard.forward.dot(toward) > 0.8
