@@ -24,18 +24,12 @@ class StimuliSource(Component):
     def on_attach(self) -> None:
         self.height_scale = 1.0
         """Multiplies the heights: lower it while the pawn crouches."""
-        self.present = False
+        self.present = True
         self._perception = Perception.of(self.scene)
-        self.enter()
+        self._perception._add_source(self)
 
     def on_detach(self) -> None:
         self.leave()
-
-    def enter(self) -> None:
-        """Be noticeable again, after `leave`."""
-        if self.attached and not self.present:
-            self.present = True
-            self._perception._add_source(self)
 
     def leave(self) -> None:
         """Vanish from every sense at once, and be forgotten by all, as on death."""
