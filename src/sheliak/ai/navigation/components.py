@@ -83,6 +83,11 @@ class Navigator(Component):
         return self._body.direction() if self._body is not None else (0.0, 0.0)
 
     @property
+    def path(self) -> tuple[Vec3, ...]:
+        """The corners that are still ahead of it; of a very long path, the next stretch."""
+        return self._body.path() if self._body is not None and self.goal is not None else ()
+
+    @property
     def wants_jump(self) -> bool:
         """True for one tick, when a hop might free it."""
         return self._body is not None and self._body.wants_jump()

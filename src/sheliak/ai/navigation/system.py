@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from sheliak.core import Actor, Handle, HandleGroup, Scene, SheliakError, TickStage, Triple
+from sheliak.core import Actor, Handle, HandleGroup, Scene, SheliakError, TickStage, Triple, Vec3
 
 from . import bodies as b
 from .carving import Box
@@ -148,6 +148,11 @@ class Body:
     def direction(self) -> tuple[float, float]:
         numbers, base = self._system._numbers, self.base
         return numbers[base + b.OUT_X], numbers[base + b.OUT_Y]
+
+    def path(self) -> tuple[Vec3, ...]:
+        numbers, base = self._system._numbers, self.base
+        ahead = slice(int(numbers[base + b.CORNER]), int(numbers[base + b.CORNERS]))
+        return tuple(Vec3(*corner) for corner in self._system._routes[self.row, ahead, :3].tolist())
 
     def wants_jump(self) -> bool:
         return self._system._numbers[self.base + b.JUMP] > 0.0
