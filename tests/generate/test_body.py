@@ -59,7 +59,8 @@ def test_one_body_always_builds_the_same():
 
 
 def test_every_shipped_montage_has_its_clip():
-    clips = [shipped(Montage, file.stem).clip for file in GAMES.glob("*/montages/*.toml")]
+    montages = [tomllib.loads(file.read_text()) for file in GAMES.glob("*/montages/*.toml")]
+    clips = [montage["clip"] for montage in montages if "clip" in montage]
     assert len(clips) >= 8
     assert set(clips) <= set(mannequin().clips)
 
@@ -89,7 +90,8 @@ def test_impossible_bodies_are_refused(fields):
 
 def test_the_examples_in_the_manual_work():
     page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
-    montage, body, rules, effects, prop = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    montage, body, fox, rules, effects, prop = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert "tail_3" in parse_definition(Body, fox).build().skeleton.names
     assert parse_definition(Montage, montage).events[0].time == 1.28
     assert parse_definition(Prop, prop).build().hold == "pistol"
     assert 'frame = "brawler"' in body
