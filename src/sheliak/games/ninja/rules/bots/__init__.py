@@ -6,15 +6,17 @@ Services turn what a bot has sensed into blackboard keys, and tasks turn keys in
 
 from .fighting import Dodge, Fight, Reflexes, WatchBoss
 from .pilot import NinjaPilot
-from .stealth import Lure, Stalk, ThrowSmoke
+from .stealth import LieLow, Lure, Lurk, Stalk, ThrowSmoke
 from .travel import Follow, PursueGoal, Revive, RunTo, Scramble, TakeHook
-from .watching import WatchBand, WatchEnemies
+from .watching import WatchBand, WatchEnemies, WatchStep
 
 CLASSES: list[type] = [
     Dodge,
     Fight,
     Follow,
+    LieLow,
     Lure,
+    Lurk,
     NinjaPilot,
     PursueGoal,
     Reflexes,
@@ -27,4 +29,5 @@ CLASSES: list[type] = [
     WatchBand,
     WatchBoss,
     WatchEnemies,
+    WatchStep,
 ]

@@ -7,7 +7,17 @@ from pydantic import Field
 
 from sheliak.ai import Brain, Senses
 from sheliak.ai.navigation import Navigation, Navigator, NavMesh
-from sheliak.core import Actor, Command, Component, Handle, Triple, Vec3, angles_of, wrap_angle
+from sheliak.core import (
+    Actor,
+    Command,
+    Component,
+    Handle,
+    Tracer,
+    Triple,
+    Vec3,
+    angles_of,
+    wrap_angle,
+)
 from sheliak.gameplay import Controller, Game, Health, Player, Skill
 from sheliak.physics import Movement
 
@@ -40,6 +50,8 @@ class NinjaPilot(Component):
         """Until when it leaves alone each enemy that it could not get at."""
         self.quiet = False
         """It sneaks, unless its task is in a hurry."""
+        self.bold_until = 0.0
+        """Until then it walks on, whoever may see it."""
         self._taps: tuple[str, ...] = ()
         self._controller.pilot = self._command
         self.handles.add(self._controller.possessed.connect(self._board))
@@ -85,7 +97,8 @@ class NinjaPilot(Component):
         return (actor.position - self.position).length
 
     def sees(self, actor: Actor) -> bool:
-        return (target := self.senses.target(actor)) is not None and target.visible
+        """Whether nothing of the level lies between its eyes and the other's."""
+        return self.scene.get(Tracer).clear_line(self.movement.eye, actor.get(Movement).eye)
 
     def spares(self, actor: Actor) -> bool:
         return self.spared.get(actor, 0.0) > self.scene.clock.now

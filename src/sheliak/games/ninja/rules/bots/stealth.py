@@ -1,56 +1,101 @@
 """Tasks that deal with a guard who has not noticed the bot."""
 
+from itertools import product
 from math import copysign
 from typing import Annotated
 
 from pydantic import Field
 
 from sheliak.ai import Agent, TreeTask
-from sheliak.core import Actor, Tracer, Vec3, angles_of, direction_of
+from sheliak.core import Actor, Vec3, angles_of, direction_of
+from sheliak.gameplay.combat import SpawnProjectile, step_of
 from sheliak.physics import Movement
 
+from .exposure import frontness, is_unaware, overlooks, state_of
 from .inputs import COMBO, NOISE_MAKER, SMOKE, TAKEDOWN
 from .pilot import BEAT, Metres, NinjaPilot, Seconds, level_line, stands
-from .watching import ActorKey, state_of
+from .watching import ActorKey, Spot
 
 _Degrees = Annotated[float, Field(ge=0, le=180)]
 
 
-def frontness(guard: Actor, pilot: NinjaPilot) -> float:
-    """1 straight in front of the guard, and -1 straight behind."""
-    return guard.forward.dot(level_line(guard.position, pilot.position).unit())
-
-
 class Lure(TreeTask):
-    """Throws a noise maker past a roaming guard who faces the bot, to turn their back."""
+    """Throws a noise maker where it will turn a roaming guard away from the bot."""
 
     mark: ActorKey
-    nearest: Metres = 4.0
-    wide: _Degrees = 14.0
-    """How far to one side of the guard it throws."""
-    pitch: _Degrees = 22.0
-    seconds: Seconds = 1.3
+    nearest: Metres = 3.0
+    radii: tuple[Metres, ...] = (4.0, 7.0, 10.0)
+    """How far from the guard it may land."""
+    turns: tuple[_Degrees, ...] = (180.0, 140.0, 100.0, 70.0, 50.0)
+    """How far round the guard from the bot it may land, best first."""
+    seconds: Seconds = 1.6
     """How long it then keeps still."""
 
     async def run(self, agent: Agent) -> bool:
         pilot, guard = agent.actor.get(NinjaPilot), agent.blackboard[self.mark]
-        if state_of(guard) != "Roam" or not pilot.sees(guard) or frontness(guard, pilot) < -0.2:
+        if guard is None or state_of(guard) != "Roam" or pilot.distance_to(guard) < self.nearest:
             return False
-        if pilot.distance_to(guard) < self.nearest or not pilot.can(NOISE_MAKER):
-            return False
-        line, eye = level_line(pilot.position, guard.position), pilot.movement.eye
-        tracer = pilot.scene.get(Tracer)
-        for side in (self.wide, -self.wide, 0.0):
-            yaw = angles_of(line)[0] + side
-            if tracer.clear_line(eye, eye + direction_of(yaw, 6.0) * (line.length + 1.5)):
-                break
-        else:
+        if frontness(guard, pilot.position) < -0.2 or not (view := self._aim(pilot, guard)):
             return False
         with pilot.errand():
-            pilot.mark, pilot.sneaking, pilot.view = guard, True, (yaw, self.pitch)
+            pilot.mark, pilot.sneaking, pilot.view = guard, True, view
             while not pilot.on_target:
                 await agent.wait(BEAT)
             pilot.tap(NOISE_MAKER)
+            await agent.wait(self.seconds)
+        return True
+
+    def _aim(self, pilot: NinjaPilot, guard: Actor) -> tuple[float, float] | None:
+        if (throw := step_of(pilot.body, NOISE_MAKER, SpawnProjectile)) is None:
+            return None
+        bearing = angles_of(level_line(guard.position, pilot.position))[0]
+        for turn, radius, side in product(self.turns, self.radii, (1.0, -1.0)):
+            spot = guard.position + direction_of(bearing + turn * side) * radius
+            view = throw.aim_at(pilot.body, spot)
+            if view is not None and pilot.navmesh.walkable_line(guard.position, spot):
+                return view
+        return None
+
+
+class Lurk(TreeTask):
+    """Crouches where it is until a guard no longer looks over the way ahead."""
+
+    sentry: ActorKey
+    exposed: Spot
+    leader: ActorKey
+    patience: Seconds = 4.0
+    boldness: Seconds = 3.0
+    """Once out of patience, it walks on regardless for this long."""
+    leash: Metres = 14.0
+    """It stays hidden for as long as its leader is this near, so as not to give them away."""
+
+    async def run(self, agent: Agent) -> bool:
+        pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
+        guard, spot = board[self.sentry], Vec3(*board[self.exposed])
+        until = agent.clock.now + self.patience
+        with pilot.errand():
+            pilot.sneaking = True
+            while guard and stands(guard) and is_unaware(guard) and overlooks(guard, spot):
+                leader = board[self.leader]
+                led = leader is not None and pilot.distance_to(leader) < self.leash
+                if agent.clock.now > until and not led:
+                    pilot.bold_until = agent.clock.now + self.boldness
+                    break
+                pilot.look_at(guard.get(Movement).eye)
+                await agent.wait(2 * BEAT)
+        board[self.sentry] = None
+        return True
+
+
+class LieLow(TreeTask):
+    """Crouches where it is."""
+
+    seconds: Seconds = 1.0
+
+    async def run(self, agent: Agent) -> bool:
+        pilot = agent.actor.get(NinjaPilot)
+        with pilot.errand():
+            pilot.sneaking = True
             await agent.wait(self.seconds)
         return True
 
@@ -88,7 +133,7 @@ class Stalk(TreeTask):
 
     def _approach(self, pilot: NinjaPilot, guard: Actor) -> Vec3:
         ahead, place = guard.forward, guard.position
-        if frontness(guard, pilot) < -0.3:
+        if frontness(guard, pilot.position) < -0.3:
             wanted = place - ahead * 0.9
         else:
             right = Vec3(ahead.y, -ahead.x, 0.0)

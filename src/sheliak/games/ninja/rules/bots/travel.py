@@ -22,29 +22,23 @@ def place_in(agent: Agent, key: str) -> Vec3 | None:
     return value.position if isinstance(value, Actor) else value and Vec3(*value)
 
 
-async def walk(agent: Agent, pilot: NinjaPilot, goal: Triple, accept: float) -> bool:
+async def walk(pilot: NinjaPilot, goal: Triple, accept: float) -> bool:
     if (pilot.position - goal).length <= accept:
         return True
     return pilot.navigator.go_to(goal, accept) and bool(await pilot.navigator.finished.wait())
 
 
 class RunTo(TreeTask):
-    """Runs to a key's place, crouching or not."""
+    """Runs to a key's place, whoever may hear."""
 
     goal: Place
-    sneak: bool = False
-    linger: Seconds = 0.0
-    """How long it then crouches there."""
+    accept: Metres = 0.2
 
     async def run(self, agent: Agent) -> bool:
         pilot, goal = agent.actor.get(NinjaPilot), place_in(agent, self.goal)
         with pilot.errand():
-            pilot.sneaking = self.sneak
-            if goal is None or not await walk(agent, pilot, goal, 0.5):
-                return False
-            pilot.sneaking = True
-            await agent.wait(self.linger)
-            return True
+            pilot.sneaking = False
+            return goal is not None and await walk(pilot, goal, self.accept)
 
 
 class PursueGoal(TreeTask):
@@ -143,7 +137,7 @@ class TakeHook(TreeTask):
             return False
         anchor, stand = way
         with pilot.errand():
-            if await walk(agent, pilot, stand, 0.6) and await self._swing(agent, pilot, anchor):
+            if await walk(pilot, stand, 0.6) and await self._swing(agent, pilot, anchor):
                 return True
         pilot.spared[anchor] = agent.clock.now + 10 * self.patience
         return False

@@ -11,8 +11,9 @@ from ..band import is_downed
 from ..boss import Boss
 from ..guards import Guard
 from ..level import Mission
+from .exposure import frontness, is_unaware, overlooks, state_of
 from .inputs import SMOKE
-from .pilot import Metres, NinjaPilot, Share, level_line
+from .pilot import Metres, NinjaPilot, Share
 from .routes import distance_from
 
 ActorKey = Annotated[str, KeyOf("actor")]
@@ -20,11 +21,7 @@ Flag = Annotated[str, KeyOf("bool")]
 Spot = Annotated[str, KeyOf("vector")]
 
 _SAME_FLOOR = 1.6
-
-
-def state_of(enemy: Actor) -> str:
-    """What the icon over it shows. A boss is always alert."""
-    return "Alerted" if (guard := enemy.find(Guard)) is None else guard.state
+_STARING = 0.8
 
 
 class WatchBand(Service):
@@ -75,8 +72,8 @@ class WatchEnemies(Service):
         pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
         enemies, leader = pilot.enemies, board[self.leader]
         alerted = [e for e in enemies if state_of(e) == "Alerted"]
-        unaware = [e for e in enemies if e not in alerted]
-        watchers = [e for e in unaware if state_of(e) == "Spotted" and _faces(e, pilot)]
+        calm = [e for e in enemies if e not in alerted]
+        watchers = [e for e in calm if state_of(e) == "Spotted" and _faces(e, pilot)]
         near = [e for e in alerted if e.find(Boss) or pilot.distance_to(e) < self.fight_within]
         if leader is None:
             near += [e for e in watchers if pilot.distance_to(e) < self.rush_within]
@@ -85,22 +82,19 @@ class WatchEnemies(Service):
         foes = [e for e in near if not pilot.spares(e)]
         board[self.foe] = self._keep(pilot, board[self.foe], foes)
         board[self.watcher] = watchers[0] if watchers else None
-        board[self.mark] = self._choose_mark(agent, pilot, unaware)
+        board[self.mark] = self._choose_mark(agent, pilot, calm)
         close = [e for e in alerted if e.find(Guard) and pilot.distance_to(e) < self.rush_within]
         board[self.beset] = bool(close)
         needed = 1 if pilot.body.get(Health).fraction < self.hurt else 2
         board[self.cornered] = len(close) >= needed and pilot.can(SMOKE)
         pilot.quiet = not alerted and (
-            any(pilot.distance_to(e) < self.quiet_within for e in unaware)
+            any(pilot.distance_to(e) < self.quiet_within for e in calm)
             or (leader is not None and leader.get(Movement).crouched)
         )
 
     def _keep(self, pilot: NinjaPilot, old: Actor | None, foes: list[Actor]) -> Actor | None:
         """The nearest, unless the last one is hardly farther."""
-        if old is not None and old in foes:
-            if pilot.distance_to(old) < pilot.distance_to(foes[0]) + 2.0:
-                return old
-        return foes[0] if foes else None
+        return min(foes, key=lambda foe: pilot.distance_to(foe) - 2.0 * (foe is old), default=None)
 
     def _choose_mark(self, agent: Agent, pilot: NinjaPilot, guards: list[Actor]) -> Actor | None:
         board = agent.blackboard
@@ -116,8 +110,9 @@ class WatchEnemies(Service):
         if board[self.leader] is not None:
             # Whom to stalk is the human's choice; a guard lost in smoke is fair game.
             free = [guard for guard in free if state_of(guard) == "SmokeBombed"]
-        if (old := board[self.mark]) in free and old is not None:
-            return free[free.index(old)]
+        old: Actor | None = board[self.mark]
+        if old in free:
+            return old
         free = [guard for guard in free if pilot.distance_to(guard) < self.stalk_within]
         if not free or (destination := board[self.destination]) is None:
             return None
@@ -125,6 +120,22 @@ class WatchEnemies(Service):
         return next((g for g in free if distance_from(route, g.position) < self.route_width), None)
 
 
+class WatchStep(Service):
+    """Notes a guard into whose sight the bot is about to walk, and where that would be."""
+
+    sentry: ActorKey
+    exposed: Spot
+    ahead: Metres = 1.6
+
+    def run(self, agent: Agent) -> None:
+        pilot, sentry = agent.actor.get(NinjaPilot), None
+        if pilot.navigator.moving and agent.clock.now >= pilot.bold_until:
+            step = pilot.position + Vec3(*pilot.navigator.direction, 0.0).unit() * self.ahead
+            guards = filter(is_unaware, pilot.enemies)
+            sentry = next((guard for guard in guards if overlooks(guard, step)), None)
+            agent.blackboard[self.exposed] = step
+        agent.blackboard[self.sentry] = sentry
+
+
 def _faces(guard: Actor, pilot: NinjaPilot) -> bool:
-    toward = level_line(guard.position, pilot.position).unit()
-    return pilot.sees(guard) and guard.forward.dot(toward) > 0.8
+    return frontness(guard, pilot.position) > _STARING and overlooks(guard, pilot.position)
