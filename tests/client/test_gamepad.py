@@ -188,7 +188,7 @@ def test_the_menu_and_the_settings_work_without_either_game(display):
             couch.choose("Settings")
             couch.tap("lshoulder")
             groups = {row["group"] for row in couch.app.menu.values["settings.controls"]}
-            assert groups == {"", "base", "shooter", "arena", "plaza"} - {gone}, groups
+            assert groups == {"", "base", "shooter", "arena", "plaza", "ninja"} - {gone}, groups
             couch.app.close()
 
 

@@ -15,7 +15,7 @@ from .ui.anchored import Spot
 
 _EDGE = (0.9, 0.6)
 """How far from the centre a pinned row may go, which keeps it clear of the HUD."""
-_MARGIN = 1.1
+_MARGIN = 1.05
 _SHORT_OF = 0.3
 """A line of sight ends this far short, so that the wall a thing is fixed to does not hide it."""
 
@@ -48,10 +48,13 @@ class Anchors:
             return self._hud.actors.of(actor)
         return item if isinstance(item, ActorRow) else None
 
-    def _point(self, place: Vec3, pin: bool) -> tuple[float, float] | None:
+    def _point(self, place: Vec3, pin: bool | str) -> tuple[float, float] | None:
         point, view = self._stage.project(place), self._view
+        in_view = point is not None and max(map(abs, point)) < _MARGIN
         if not pin:
-            return point if point is not None and max(map(abs, point)) < _MARGIN else None
+            return point if in_view else None
+        if pin == "only" and in_view:
+            return None
         if point is None:
             to_the_left = wrap_angle(angles_of(place - view.position)[0] - view.yaw) > 0
             point = (-1.0 if to_the_left else 1.0, 0.0)

@@ -13,6 +13,7 @@ _FINE = 2
 """Samples a pixel, each way."""
 _KEY = np.array([-0.45, 0.55, 0.7])
 _RIM = np.array([0.55, 0.7, 1.0])
+_SLIMMEST = 9.0
 _HEAD_SHARE = 0.36
 _BODY_TURN = 205.0
 """A body faces +Y, away from the picture's viewer: this shows three quarters of its front."""
@@ -37,10 +38,13 @@ def prop_portrait(mesh: ColouredMesh, team: Triple) -> NDArray[np.uint8]:
     thin, middle, long = np.argsort(np.ptp(mesh.positions, axis=0), kind="stable")
     view = np.eye(3)[:, [middle, long, thin]]
     view[:, 0] *= np.linalg.det(view)
+    # A staff would be a hair's breadth.
+    width, length, _ = np.ptp(mesh.positions @ view, axis=0)
+    widen = (max(1.0, length / max(_SLIMMEST * width, 1e-6)), 1.0, 1.0)
     lean = radians(35.0)
-    view = view @ np.array([(cos(lean), -sin(lean), 0), (sin(lean), cos(lean), 0), (0, 0, 1)])
-    points = mesh.positions @ view
-    return _picture(mesh, points, mesh.normals @ view, points, team, (96, 96))
+    tilt = np.array([(cos(lean), -sin(lean), 0), (sin(lean), cos(lean), 0), (0, 0, 1)])
+    points = (mesh.positions @ view * widen) @ tilt
+    return _picture(mesh, points, mesh.normals @ view @ tilt, points, team, (96, 96))
 
 
 def _turned(yaw: float) -> Floats:

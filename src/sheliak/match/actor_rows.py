@@ -6,20 +6,23 @@ from typing import Any
 
 from sheliak.abilities import AbilitySystem
 from sheliak.core import Actor, HandleGroup, Message, Triple
-from sheliak.gameplay.health import Health, is_alive
+from sheliak.gameplay.health import is_alive
 from sheliak.gameplay.hud.scope import LiveRow
 from sheliak.gameplay.pawn_extension import PawnExtension
 
 from .replica import Replica
 
 
-def replicated_field(actor: Actor | None, path: str) -> Any:
-    """`Component.field`, and then any keys of a table that the field holds."""
+def component_field(actor: Actor | None, path: str) -> Any:
+    """`Component.field`: replicated, or a plain setting. Keys of a table in it may follow."""
     name, field, *keys = path.split(".") if "." in path else (path, "")
     component = None if actor is None else actor.components.get(name)
     if component is None or not field:
         return None if component is None else True
-    value = getattr(component, field) if field in component.replicated_fields else None
+    if field not in component.replicated_fields:
+        setting = getattr(component, field) if field in component.setting_names else None
+        return setting if isinstance(setting, str | int | float) and not keys else None
+    value = getattr(component, field)
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -38,15 +41,14 @@ class ActorRow(LiveRow):
             self.handles.add(extension.when_abilities(self._follow))
 
     def read_health(self, *_: object) -> None:
-        health = self.actor.find(Health)
         system = self._system
-        if health is not None and system is not None and system.get("MaxHealth"):
+        if system is not None and system.get("MaxHealth"):
             self._health = system.get("Health") / system.get("MaxHealth")
 
     def get(self, path: str) -> Any:
         actor, rows, system = self.actor, self._rows, self._system
         if path[:1].isupper():
-            return replicated_field(actor, path)
+            return component_field(actor, path)
         me, (root, _, rest) = rows.replica.player, path.partition(".")
         match root:
             case "id" | "team" | "template":
@@ -76,7 +78,7 @@ class ActorRow(LiveRow):
         if (player := rows.replica.game.players.get(actor.owner or 0)) is None:
             return None
         if root == "player":
-            return replicated_field(player.actor, rest)
+            return component_field(player.actor, rest)
         return player.nickname if root == "name" else None
 
     def _follow(self, system: AbilitySystem) -> None:

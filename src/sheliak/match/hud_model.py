@@ -15,7 +15,7 @@ from sheliak.gameplay.items.shooting import current_cone
 from sheliak.gameplay.players import Player
 from sheliak.gameplay.scoring import Scoring
 
-from .actor_rows import ActorRows, replicated_field
+from .actor_rows import ActorRows, component_field
 from .replica import Replica
 
 _NO_TEAM = (0.85, 0.85, 0.85)
@@ -113,7 +113,7 @@ class HudModel:
         actor: Actor | None = self._game.state.actor if root == "game" else self._replica.pawn
         if root == "player":
             actor = None if player is None else player.actor
-        return replicated_field(actor, rest)
+        return component_field(actor, rest)
 
     def _from_abilities(self, root: str, rest: str) -> Any:
         if (player := self._replica.player) is None:

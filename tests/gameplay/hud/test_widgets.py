@@ -66,6 +66,6 @@ def test_the_schema_loads_no_renderer():
 
 def test_the_manuals_examples_load():
     manual = (Path(__file__).parents[3] / "docs" / "hud.md").read_text("utf-8")
-    widget, sound = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
-    assert parse_definition(Widget, widget, CLASSES).count() == 2
+    *widgets, sound = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert [parse_definition(Widget, one, CLASSES).count() for one in widgets] == [2, 3, 33]
     assert parse_definition(Sound, sound, SOUND_CLASSES).render().max() > 0.3

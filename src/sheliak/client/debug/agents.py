@@ -18,7 +18,7 @@ _RAYS = 14
 _NOISE_SECONDS = 1.5
 _NOISE_METRES = 3.0
 """How far the ripple of a noise of loudness 1 spreads."""
-_AIM = 0.35
+_AIM = 0.7
 """How far from the centre of the view an agent may be, and still be aimed at."""
 _CHEST, _ABOVE_HEAD = Vec3(z=1.2), Vec3(z=2.0)
 _CIRCLE = tuple(direction_of(15.0 * step) for step in range(25))
@@ -68,10 +68,13 @@ class Agents:
         }
 
     def _choose(self, places: dict[int, Vec3]) -> None:
-        best, own = _AIM, self._replica.pawn
+        best, own, view = _AIM, self._replica.pawn, self._world.view
+        tracer = self._replica.scene.get(Tracer)
         for key, place in places.items():
             point = self._world.stage.project(place + _CHEST)
-            if point is not None and hypot(*point) < best and (own is None or key != own.id):
+            if point is None or hypot(*point) >= best or (own is not None and key == own.id):
+                continue
+            if view is not None and tracer.clear_line(view.position, place + _CHEST):
                 best, self._chosen = hypot(*point), key
 
     def _pointer(self, place: Vec3) -> list[dict[str, float]]:
@@ -92,7 +95,7 @@ class Agents:
         sketch, colour = self._sketch, SEEING if sight["seen"] else CALM
         points = [place + reach for reach in rim]
         for pair in pairwise(points):
-            sketch.patch([place, *pair], colour, 0.3 if chosen else 0.14)
+            sketch.patch([place, *pair], colour, 0.4 if chosen else 0.2)
         sketch.line([place, *points, place], AIMED_AT if chosen else colour, 0.06)
         for seen in filter(None, map(self._replica.scene.actors.get, sight["seen"])):
             sketch.line([Vec3(*sight["eye"]), seen.position + _CHEST], SEEING, 0.04)

@@ -111,7 +111,10 @@ class Wardrobe:
         levels.add_switch(self._detail_metres, 0)
         levels.add_switch(1e6, self._detail_metres)
         levels.add_child(whole)
-        far = coarsened(vertices, triangles, vertices[:, _PAINT.start : _TEAM + 1].round(1), 0.045)
+        # By joint too, or a forearm would be welded to the hip that it hangs beside.
+        paint = vertices[:, _PAINT.start : _TEAM + 1].round(1)
+        kinds = np.column_stack((paint, vertices[:, _FIRST_JOINT]))
+        far = coarsened(vertices, triangles, kinds, 0.045)
         levels.add_child(geometry("far", _COLUMNS, *far))
         model.attach_new_node(levels).hide(MOVING)
         outline = coarsened(vertices, triangles, vertices[:, _FIRST_JOINT], 0.07)

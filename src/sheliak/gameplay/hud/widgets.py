@@ -264,5 +264,5 @@ class Anchored(Repeater):
     range: Length = 10_000.0
     """Metres from the camera, past which an actor has no row."""
     through_walls: bool = False
-    pin: bool = False
-    """One that is out of view waits at the side that the viewer should turn to."""
+    pin: Literal[True, False, "only"] = False
+    """One out of view waits at the side to turn to. With `only`, those in view have no row."""
