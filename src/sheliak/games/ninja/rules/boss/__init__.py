@@ -2,7 +2,7 @@
 
 from .boss import Boss, BossAttack
 from .steps import LeapBack, Salvo, Telegraph
-from .tasks import AwaitPhase, CloseIn, Enrage, PerformAttack, PickTarget, Roar
+from .tasks import AwaitPhase, CloseIn, Enrage, PerformAttack, PickTarget, Roar, ScaleHealth
 
 CLASSES: list[type] = [
     AwaitPhase,
@@ -15,6 +15,7 @@ CLASSES: list[type] = [
     PickTarget,
     Roar,
     Salvo,
+    ScaleHealth,
     Telegraph,
 ]
 
