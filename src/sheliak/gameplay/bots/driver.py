@@ -40,7 +40,8 @@ class Driver(Component):
         self._rooted = self._walking = False
         self._aboard = self.handles.add(HandleGroup())
         self.handles.add(self._controller.possessed.connect(self._board))
-        self._board(self._controller.pawn)
+        if self._controller.pawn is not None:
+            self._board(self._controller.pawn)
 
     def on_detach(self) -> None:
         self._board(None)
@@ -73,14 +74,15 @@ class Driver(Component):
             self.navigator.stop()
 
     def _board(self, pawn: Actor | None) -> None:
-        if brain := self.actor.find(Brain):
+        brain = self.actor.find(Brain)
+        if brain is not None and brain.attached:
             brain.stop()
         self.stop()
         self._aboard.close()
         if self._walking and self._movement.attached:
             self._movement.steer(0.0, 0.0, 0.0)
         self.pawn, self.abilities, self._walking = pawn, None, False
-        if self.senses is not None:
+        if self.senses is not None and self.senses.attached:
             self.senses.body = pawn
         if pawn is None:
             return

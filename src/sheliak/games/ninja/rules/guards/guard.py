@@ -1,14 +1,15 @@
 """What one guard is told to do, and what every viewer may know of it."""
 
-from math import dist
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from sheliak.abilities import AbilitySystem
 from sheliak.core import Component, Cue, Handle, replicated
-from sheliak.gameplay import Fragment, Game, PawnExtension, QuickBar
+from sheliak.gameplay import Fragment, PawnExtension, QuickBar
 from sheliak.gameplay.interactions import Interactor, Offer
+
+from .company import Company
 
 State = Literal["Roam", "Heard", "Spotted", "Search", "Alerted", "SmokeBombed"]
 
@@ -54,9 +55,9 @@ class Guard(Component):
         self.next_waypoint = 0
         self._announced = ""
         self._offering: Handle | None = None
-        self._open_within = max((offer.radius + _APPROACH for offer in self.unwary), default=0.0)
-        self._players = self.scene.get(Game).players
+        self._open_within = max((offer.radius for offer in self.unwary), default=0.0) + _APPROACH
         if self.scene.authority:
+            self._company = self.scene.find(Company) or Company(self.scene)
             self.handles.add(self.actor.get(PawnExtension).when_abilities(self._use))
 
     @property
@@ -79,20 +80,13 @@ class Guard(Component):
 
     def update_offers(self) -> None:
         """An offer costs something each tick, so it is made only while a player is near."""
-        wanted = self.state not in ("Alerted", "") and self._has_company()
+        unwary = self.state not in ("Alerted", "")
+        wanted = unwary and self._company.is_near(self.actor.position, self._open_within)
         if wanted and self._offering is None:
             self._offering = self.actor.get(Interactor).offer(*self.unwary)
         elif not wanted and self._offering is not None:
             self._offering.close()
             self._offering = None
-
-    def _has_company(self) -> bool:
-        for player in self._players.values():
-            if (pawn := player.pawn) and dist(
-                pawn.position, self.actor.position
-            ) < self._open_within:
-                return True
-        return False
 
     def _use(self, system: AbilitySystem) -> None:
         self.handles.add(system.tags.watch("Status.Dead", self._knocked_out))

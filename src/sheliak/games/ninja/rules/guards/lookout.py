@@ -86,7 +86,7 @@ class Lookout(Component):
         return True
 
     def _new_noise(self, senses: Senses) -> Stimulus | None:
-        """The strongest since the last sensing. A blow counts as a noise where its dealer stands."""
+        """The strongest since the last sensing. A blow is a noise where its dealer stands."""
         before, self._heard = self._heard, []
         fresh = []
         for target in senses.targets:
