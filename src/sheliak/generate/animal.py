@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ..motion.anatomy import ARM_X, BALL_Y, LEG_X, WRIST
 from ..motion.rig import ColouredMesh
-from .anatomy import ARM_X, BALL_Y, LEG_X, WRIST
 from .lofts import Loft, Ring
 from .mannequin import ARM, LEG, SPINE, Chain, Part, rigid
 from .outfit import Animal, Region

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..core import Triple
+from ..motion.anatomy import HEIGHT, make_skeleton, make_sockets, tail_joints
 from ..motion.rig import Rig, SkinnedMesh
 from ..motion.skeleton import Skeleton
 from ..motion.tail import TailRig
 from . import animal, athlete, brawler
-from .anatomy import HEIGHT, make_skeleton, make_sockets, tail_joints
 from .body import Body
 from .dressing import extras, tail_mesh, with_head_scaled
 from .mannequin import Palette, Part, make_mesh

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from ..content import Definition, FeatureFile
 from ..core import did_you_mean
-from .anatomy import JOINTS, LIMB_JOINTS, tail_joints
+from ..motion.anatomy import JOINTS, LIMB_JOINTS, tail_joints
 from .fields import Colour
 from .outfit import Animal, BodyPart, Marking, Tail
 from .pieces import Paint

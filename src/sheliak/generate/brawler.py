@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..motion.anatomy import ARM_X, BALL_Y, ELBOW, KNEE, LEG_X
 from ..motion.rig import ColouredMesh
-from .anatomy import ARM_X, BALL_Y, ELBOW, KNEE, LEG_X
 from .lofts import Loft
 from .mannequin import ARM, LEG, SPINE, Palette, Part, hand, hinge, rigid
 from .pieces import Paint, joined, moved, paired

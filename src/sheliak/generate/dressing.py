@@ -6,9 +6,9 @@ from math import ceil, cos, radians, sin
 import numpy as np
 
 from ..core import Triple
+from ..motion.anatomy import LIMB_JOINTS, tail_joints
 from ..motion.rig import ColouredMesh, SkinnedMesh
 from ..motion.skeleton import Skeleton
-from .anatomy import LIMB_JOINTS, tail_joints
 from .animal import CHAINS, CHIN, surfaces
 from .lofts import Loft
 from .mannequin import Part, rigid

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core import Triple
+from ..motion.anatomy import ARM_X, ELBOW, KNEE, WRIST
 from ..motion.rig import ColouredMesh, SkinnedMesh
 from ..motion.skeleton import Skeleton
-from .anatomy import ARM_X, ELBOW, KNEE, WRIST
 from .lofts import Loft
 from .pieces import Paint, joined, mirrored, moved, scaled
 from .solids import box, cylinder, slab

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..geometry.transforms import Floats
+from ..motion.anatomy import make_skeleton, make_sockets
 from ..motion.clip import Clip
 from ..motion.rig import SkinnedMesh, Socket
 from ..motion.skeleton import Skeleton
 from .actions import action_clips
-from .anatomy import make_skeleton, make_sockets
 from .deaths import death_clips
 from .locomotion import locomotion_clips
 

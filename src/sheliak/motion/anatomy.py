@@ -1,5 +1,7 @@
 """The mannequin's joints and sockets, at the standard height."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..core import Triple
@@ -29,9 +31,19 @@ _RIGHT_SIDE = (
     ("foot", "shin", (LEG_X, 0.0, ANKLE)),
     ("toe", "foot", (LEG_X, BALL_Y, 0.025)),
 )
+LIMB_JOINTS = tuple(name for name, _, _ in _RIGHT_SIDE)
+"""Without their sides."""
+JOINTS = (
+    *(name for name, _ in _TRUNK),
+    *(f"{name}_{side}" for side in ("left", "right") for name in LIMB_JOINTS),
+)
 
 
-def make_skeleton(scale: Triple) -> Skeleton:
+def tail_joints(path: Sequence[Triple]) -> list[str]:
+    return [f"tail_{number}" for number in range(1, len(path))]
+
+
+def make_skeleton(scale: Triple, tail: Sequence[Triple] = ()) -> Skeleton:
     names = [name for name, _ in _TRUNK]
     parents = list(range(-1, len(names) - 1))
     places = [(0.0, 0.0, height) for _, height in _TRUNK]
@@ -40,6 +52,10 @@ def make_skeleton(scale: Triple) -> Skeleton:
             parents.append(names.index(parent if parent in names else f"{parent}_{side}"))
             names.append(f"{name}_{side}")
             places.append((sign * x, y, z))
+    for index, name in enumerate(tail_joints(tail)):
+        parents.append(len(names) - 1 if index else 0)
+        names.append(name)
+        places.append(tail[index])
     offsets = np.array(places) * scale
     offsets[1:] -= offsets[parents[1:]]
     return Skeleton(tuple(names), tuple(parents), offsets)

@@ -5,12 +5,12 @@ import pytest
 
 from sheliak.content import Library
 from sheliak.core import SheliakError
-from sheliak.generate.anatomy import make_skeleton
 from sheliak.generate.interactions import Interaction
 from sheliak.generate.interactions.footwork import WALK_IN
 from sheliak.generate.interactions.performance import PALM
 from sheliak.geometry import transforms
 from sheliak.motion import Pose
+from sheliak.motion.anatomy import make_skeleton
 from tests.support.greetings import catalog
 from tests.support.motion_files import write_bvh
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from sheliak.core import SheliakError
-from sheliak.generate.anatomy import make_skeleton
 from sheliak.geometry.transforms import from_angles, rotate
 from sheliak.motion import Skeleton
+from sheliak.motion.anatomy import make_skeleton
 from sheliak.motion.importing import read_motion
 from sheliak.motion.retargeting import Stance, map_humanoid
 

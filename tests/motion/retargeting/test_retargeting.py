@@ -3,9 +3,9 @@ import pytest
 
 from sheliak.core import SheliakError
 from sheliak.generate.actions import action_clips
-from sheliak.generate.anatomy import make_skeleton
 from sheliak.geometry.transforms import angle_between, from_angles, normalised, rotate
 from sheliak.motion import Clip, Pose, Skeleton
+from sheliak.motion.anatomy import make_skeleton
 from sheliak.motion.importing import read_motion
 from sheliak.motion.retargeting import Stance, retarget
 

@@ -72,6 +72,6 @@ def _scripts(generator: str) -> tuple[Script, ...]:
 @cache
 def _code_digest() -> bytes:
     folder = Path(__file__).parent
-    shared = [folder.parent / f"{name}.py" for name in ("anatomy", "keyframes", "splines")]
-    sources = [*sorted(folder.glob("*.py")), *shared]
+    shared = [folder.parent / f"{name}.py" for name in ("keyframes", "splines")]
+    sources = [*sorted(folder.glob("*.py")), *shared, folder.parents[1] / "motion" / "anatomy.py"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()

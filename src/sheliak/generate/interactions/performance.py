@@ -4,10 +4,10 @@ import numpy as np
 
 from ...geometry import transforms
 from ...geometry.transforms import Floats
+from ...motion.anatomy import ELBOW, LEG_X, WRIST
 from ...motion.clip import Clip
 from ...motion.humanoid import Humanoid, Limb
 from ...motion.skeleton import Pose, Skeleton
-from ..anatomy import ELBOW, LEG_X, WRIST
 from ..keyframes import bake, shares_of
 from .footwork import WALK_IN, foot_track, walk_in, walking_steps
 from .limbs import frames, reach

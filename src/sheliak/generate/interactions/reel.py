@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from ...core import SheliakError, did_you_mean
 from ...motion import Clip, Skeleton
+from ...motion.anatomy import make_skeleton
 from ...motion.interactions import InteractionDatabase, Take, Weights
-from ..anatomy import make_skeleton
 from .generated import ENTRY, performance_of, world_clips
 
 if TYPE_CHECKING:

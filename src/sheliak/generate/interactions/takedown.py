@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core import Triple
 from ...geometry.transforms import transform_points
-from ..anatomy import make_skeleton
+from ...motion.anatomy import make_skeleton
 from .footwork import WALK_IN, beside
 from .performance import Performance
 from .script import LEFT, RIGHT, Keys, Reach, Script, Step, turned
