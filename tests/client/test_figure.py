@@ -12,6 +12,7 @@ from sheliak.client.world_view import WorldView
 from sheliak.core import HandleGroup
 from sheliak.gameplay.character import CharacterParts
 from sheliak.match import HudModel, Replica
+from sheliak.motion import Montages
 from sheliak.net import Link
 from tests.support.matches import catalog, face_off, hurt, open_match, place
 from tests.support.offscreen import offscreen_checks
@@ -101,3 +102,15 @@ def test_either_body_falls_as_a_ragdoll_and_lies_on_the_ground(display):
             heights = figure.animator.rig.mesh.posed(figure.animator.skin)[:, 2]
             assert heights.min() > -0.12, part
             assert figure.animator.socket("head")[3, 2] < 0.55, part
+
+
+@offscreen
+def test_a_montage_shows_its_prop_until_it_is_let_go(display):
+    with watching(display) as game:
+        for _ in range(20):
+            figure = game.tick()
+        weapon, star = figure.character._held, game.assets.prop("ninja:props/star")
+        game.ada.pawn.get(Montages).play(game.match.game.library.get("ninja:montages/throw_star"))
+        shown = [game.tick().character._held for _ in range(8)]
+        assert weapon is not None
+        assert shown[:3] == [star] * 3 and shown[-3:] == [weapon] * 3

@@ -1,4 +1,5 @@
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -10,6 +11,11 @@ from sheliak.core import Scene, angles_of, direction_of
 from sheliak.generate import Body
 from sheliak.motion import BodySockets, Keyframes, Montage, Montages
 from tests.support.characters import Walker, mannequin
+
+
+@cache
+def giant():
+    return Body(height=2.4).build()
 
 
 def montage_of(*poses, slot="full", aim=0.0, **fields):
@@ -60,7 +66,7 @@ def test_targets_are_met_on_a_body_of_any_size():
         "grip": {"right": (40, 10, 0)},
         "step": {"left": (0.3, 0.2, 0.1)},
     }
-    for rig, size in ((mannequin(), 1.0), (Body(height=2.4).build(), 2.4 / 1.8)):
+    for rig, size in ((mannequin(), 1.0), (giant(), 2.4 / 1.8)):
         walker = posed(montage_of(pose), rig=rig)
         for side, out in (("left", -1), ("right", 1)):
             arm = walker.joint(f"hand_{side}") - walker.joint(f"upper_arm_{side}")
@@ -111,7 +117,7 @@ def test_a_socket_keeps_as_much_aim_and_crouch_as_the_montage_leaves():
 
 
 def test_sockets_agree_with_the_animator_on_random_clips():
-    draw, rig = random.Random(5), Body(height=2.4).build()
+    draw, rig = random.Random(5), giant()
 
     def pose():
         def angles(most):
