@@ -118,6 +118,7 @@ def test_any_horn_is_closed_right_side_out_and_reaches_its_ends():
         ({"parts": {"ear": BALL | {"radii": [1]}}}, "'ellipsoid' takes no 'radii'"),
         ({"markings": {"eye": SPOT | {"paint": "ink"}}}, "markings.eye: there is no paint"),
         ({"markings": {"eye": SPOT}, "frame": "brawler"}, "need frame = 'animal'"),
+        ({"markings": {"eye": SPOT | {"on": "leg"}}}, "on the leg must be from 0.08 to 1.03"),
         ({"animal": {"shirt": "silk"}}, "animal: there is no paint 'silk'"),
         ({"tail": {"path": [(0, 0, 1)] * 2, "radii": [0.1]}}, "at least 0.01 m apart"),
         ({"tail": {"path": [(0, n / 9, 1) for n in range(14)], "radii": [1]}}, "at most 13"),

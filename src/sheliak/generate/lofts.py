@@ -51,7 +51,8 @@ class Loft:
 
     def dressed(self, paints: Sequence[Paint], hems: Sequence[float], sides: int) -> ColouredMesh:
         """Its skin, changing paint at each hem from the lowest up."""
-        keys, pieces = self._rings[:, 0], []
+        keys = self._rings[:, 0]
+        pieces: list[ColouredMesh] = []
         for paint, (low, high) in zip(paints, pairwise((keys[0], *hems, keys[-1])), strict=True):
             if high - low > 1e-6:
                 heights = np.array((low, *keys[(keys > low) & (keys < high)], high))

@@ -15,6 +15,7 @@ from .prop import PropPart
 
 MAX_TAIL_JOINTS = 12
 Region = Literal["head", "trunk", "arm", "leg"]
+_HEIGHTS = {"head": (1.52, 1.8), "trunk": (0.86, 1.58), "arm": (0.87, 1.5), "leg": (0.08, 1.03)}
 
 
 class Animal(Definition):
@@ -50,7 +51,7 @@ class Marking(Definition):
     paint: str
     shape: Literal["spot", "stripe", "band"] = "spot"
     """An oval, a streak with pointed ends, or a strip of even height."""
-    height: float = Field(ge=0, le=1.85)
+    height: float
     bearing: Angle = 0.0
     """0 in front, 90 on the right (or outside a limb) and 180 behind."""
     size: tuple[Length, Length]
@@ -60,6 +61,13 @@ class Marking(Definition):
     layer: int = Field(default=1, ge=1, le=12)
     """Higher layers lie over lower ones."""
     mirror: bool = False
+
+    @model_validator(mode="after")
+    def _is_on_its_region(self) -> Self:
+        low, high = _HEIGHTS[self.on]
+        if not low <= self.height <= high:
+            raise ValueError(f"a height on the {self.on} must be from {low} to {high}")
+        return self
 
 
 class Tail(Definition):
