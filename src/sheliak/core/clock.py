@@ -82,7 +82,13 @@ class Clock:
 
     def call_later(self, seconds: float, call: Callable[[], object]) -> Timer:
         """Call after `seconds`, and never before the next tick."""
-        return self.call_at(self.now + max(seconds, self.dt), call)
+        time = self.now + (self.dt if seconds < self.dt else seconds)
+        if not isfinite(time):
+            raise SheliakError(f"a timer needs a finite time, not {time}")
+        timer = Timer(time, call)
+        self._count += 1
+        heappush(self._timers, (time, self._count, timer))
+        return timer
 
     def wait(self, seconds: float = 0.0) -> Wait[None]:
         """Sleep for `seconds`, and at least until the next tick."""

@@ -18,6 +18,8 @@ _new = tuple.__new__
 _FARTHEST = 1e9
 # A shape that is no deeper than this in another only touches it.
 _TOUCH = 0.002
+_FEW_PAWNS = 12
+"""Past this, NumPy shortlists pawns faster than a loop."""
 
 
 class Queries(Tracer):
@@ -126,8 +128,14 @@ class Queries(Tracer):
     def _pawns_near(self, base: Triple, rise: float, reach: float) -> list[Movement]:
         """The solid pawns within `reach` of an upright segment."""
         x, y, z = base
-        found = []
-        for movement in self._colliders.movements:
+        found, movements = [], self._colliders.movements
+        if len(movements) > _FEW_PAWNS:
+            rows = self._colliders.pawns
+            near = (
+                np.hypot(rows[:, at.X] - x, rows[:, at.Y] - y) <= rows[:, at.RADIUS] + reach + 0.01
+            )
+            movements = [movements[row] for row in np.flatnonzero(near).tolist()]
+        for movement in movements:
             row = movement._row
             radius, feet = row[at.RADIUS], row[at.Z]
             gap = max(feet + radius - z - rise, z - feet - movement.current_height + radius, 0.0)

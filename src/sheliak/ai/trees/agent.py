@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from sheliak.core import Clock, Wait
+from sheliak.core.tasks import Sleep
 
 from .blackboard import Blackboard
 
@@ -21,7 +22,7 @@ class Agent:
 
     def wait(self, seconds: float = 0.0) -> Wait[None]:
         """Sleep for `seconds`, and at least until the next tick."""
-        return self.clock.wait(seconds)
+        return Sleep(self.clock, seconds)
 
     def vary(self, value: float, deviation: float) -> float:
         """`value`, give or take up to `deviation`."""

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from math import isfinite
 from operator import attrgetter
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from sheliak.content import Definition
-from sheliak.core import Handle, SheliakError, Signal, did_you_mean
+from sheliak.core import Handle, SheliakError, Signal, Vec3, did_you_mean
 
 from .keys import KINDS, Kind, as_kind
 
+if TYPE_CHECKING:
+    from .runner import TreeRunner
+
 MAX_KEYS = 256
 _KIND_OF_DEFAULT: dict[type, Kind] = {bool: "bool", int: "int", float: "float"}
+_SURE_TYPES = dict.fromkeys(KINDS) | {"bool": bool, "int": int, "text": str, "vector": Vec3}
+"""What a key takes as it is."""
 
 
 class KeySpec(BaseModel):
@@ -79,6 +85,10 @@ class BlackboardSchema(Definition):
     def _kinds(self) -> tuple[Kind, ...]:
         return tuple(spec.kind for spec in self.keys.values())
 
+    @cached_property
+    def _defaults(self) -> tuple[Any, ...]:
+        return tuple(spec.default for spec in self.keys.values())
+
     def spelling(self, key: str) -> str:
         """The key's declared name; SheliakError if there is no such key."""
         name = self._spellings.get(str(key).lower())
@@ -91,7 +101,7 @@ class BlackboardSchema(Definition):
 class Blackboard:
     """One agent's values. Any key may hold None, which means unset."""
 
-    __slots__ = ("_kinds", "_places", "_toggled", "_values", "changed", "schema")
+    __slots__ = ("_kinds", "_places", "_runners", "_values", "changed", "schema")
 
     def __init__(self, schema: BlackboardSchema) -> None:
         self.schema = schema
@@ -99,9 +109,8 @@ class Blackboard:
         """Emits a key's name after its value has changed."""
         self._places = schema._places
         self._kinds = schema._kinds
-        self._toggled = True
-        """Whether the change being announced may have set or unset its key."""
-        self._values = [spec.default for spec in schema.keys.values()]
+        self._values = list(schema._defaults)
+        self._runners: tuple[TreeRunner, ...] = ()
 
     def __repr__(self) -> str:
         return f"Blackboard({dict(zip(self, self._values, strict=True))})"
@@ -126,16 +135,16 @@ class Blackboard:
         if value is old:
             return
         kind = self._kinds[place]
-        value = _checked(key, kind, value)
+        sure = type(value) is _SURE_TYPES[kind] and (kind != "vector" or isfinite(sum(value)))
+        if not sure:
+            value = _checked(key, kind, value)
         # Two objects that compare equal are still two actors.
         if kind == "actor" or value != old:
             self._values[place] = value
-            # A listener may change another key before the next one hears of this.
-            outer, self._toggled = self._toggled, old is None or value is None or kind != "vector"
-            try:
+            for runner in self._runners:
+                runner._on_key_changed(key, old is None or value is None or kind != "vector")
+            if self.changed.listeners:
                 self.changed.emit(key)
-            finally:
-                self._toggled = outer
 
     def is_set(self, key: str) -> bool:
         """Whether it holds anything but None or False. Zero is set."""

@@ -73,7 +73,7 @@ class Brain(Component):
             phase=self._phase,
             think_clock=self._thinking.clock,
         )
-        self.runner.branch_changed.connect(self.branch_changed.emit)
+        self.runner.branch_changed = self.branch_changed
 
     def stop(self) -> None:
         """Abort what runs. The keys keep their values."""

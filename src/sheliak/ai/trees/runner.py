@@ -38,7 +38,6 @@ class TreeRunner:
     __slots__ = (
         "_cooling",
         "_jobs",
-        "_listener",
         "_period",
         "_phase",
         "_reason",
@@ -90,14 +89,15 @@ class TreeRunner:
         self._reason = ""
         self._visits = [Visit(self, plan, None)]
         self._visits[0].pause()
-        self._listener = blackboard.changed.connect(self._on_key_changed)
+        blackboard._runners += (self,)
         self._think_by(0.0)
 
     def close(self) -> None:
         """Abort whatever runs. From inside one of its own tasks, that task first reaches a wait."""
         if not self.closed:
             self.closed = True
-            self._listener.close()
+            board = self.blackboard
+            board._runners = tuple(runner for runner in board._runners if runner is not self)
             if self._timer is not None:
                 self._timer.close()
             self._run(self._stop)
@@ -267,10 +267,11 @@ class TreeRunner:
 
     # When to think.
 
-    def _on_key_changed(self, key: str) -> None:
+    def _on_key_changed(self, key: str, toggled: bool) -> None:
+        """`toggled` says that the change may have set or unset the key."""
         if self._stale or (by_value := self._watched.get(key)) is None:
             return
-        if by_value or self.blackboard._toggled:
+        if by_value or toggled:
             self._stale = True
             if self._jobs is None:
                 self._think_by(0.0)
