@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+from sheliak import Command
 from sheliak.core import MontagePlayer, angles_of
 from sheliak.gameplay import Hits
 from tests.support.ninja_guards import Drill
@@ -168,6 +169,16 @@ def test_alerted_runs_into_range_and_attacks(drill):
     for blow in drill.heard("Damage"):
         assert (blow.actor, blow.instigator, blow.amount) == (drill.ada.pawn.id, drill.pawn.id, 20)
     assert drill.states == ["Roam", "Spotted", "Alerted"]
+
+
+def test_ducking_at_its_feet_does_not_shake_it_off_and_its_cone_narrows_afterwards(drill):
+    drill.show(3)
+    for _ in range(180):
+        drill.match.step({drill.ada: Command(held=("Input.Crouch",))})
+    assert drill.states == ["Roam", "Spotted", "Alerted"]
+    drill.hide()
+    drill.until("Search")
+    assert drill.senses.half_angle == 45
 
 
 def test_alerted_to_search_at_a_walk_and_no_longer_alerted(drill):

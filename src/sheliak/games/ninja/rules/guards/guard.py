@@ -51,7 +51,7 @@ class Guard(Component):
     """While Spotted, the tick at which it will be Alerted."""
 
     def on_attach(self) -> None:
-        self.post = (self.actor.position, self.actor.yaw)
+        self.post, self.post_yaw = self.actor.position, self.actor.yaw
         self.next_waypoint = 0
         self._announced = ""
         self._offering: Handle | None = None
@@ -59,6 +59,10 @@ class Guard(Component):
         if self.scene.authority:
             self._company = self.scene.find(Company) or Company(self.scene)
             self.handles.add(self.actor.get(PawnExtension).when_abilities(self._use))
+
+    @property
+    def destination(self) -> _Point:
+        return self.waypoints[self.next_waypoint] if self.waypoints else self.post
 
     @property
     def weapon_range(self) -> float:

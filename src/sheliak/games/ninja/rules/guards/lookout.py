@@ -1,6 +1,9 @@
 """Turns what a guard senses into the keys that its tree watches."""
 
 from math import dist
+from typing import Annotated
+
+from pydantic import Field
 
 from sheliak.abilities import AbilitySystem, World
 from sheliak.ai import Blackboard, Brain, Perception, Senses, Stimulus, Target
@@ -22,6 +25,8 @@ class Lookout(Component):
     """It takes no notice of a pawn with any of these."""
     helpless_tag: Tag = "Status.Interacting"
     """While it holds this, as in a takedown, its tree stops."""
+    watching_half_angle: Annotated[float, Field(ge=0, le=180)] = 80.0
+    """Its cone while it sees a player, so that one who ducks at its feet is not lost."""
     nose_height: float = 1.3
     """It is inside smoke if this point is."""
 
@@ -30,6 +35,7 @@ class Lookout(Component):
         self._perception = Perception.of(self.scene)
         self._world = self.scene.get(World)
         self._nose = Vec3(z=self.nose_height)
+        self._usual_half_angle: float | None = None
         self._heard: list[Stimulus] = []
         self.handles.add(self.actor.get(Senses).updated.connect(self._notice))
         self.handles.add(self.actor.get(Controller).possessed.connect(self._board))
@@ -66,6 +72,15 @@ class Lookout(Component):
             if not self._look(senses, pawn, board) and noise is not None:
                 board["LastKnownPos"] = noise.position
                 board["CanHearPlayer"] = True
+        self._fit_cone(senses, board["CanSeePlayer"])
+
+    def _fit_cone(self, senses: Senses, watching: bool) -> None:
+        usual = self._usual_half_angle
+        if watching and usual is None:
+            self._usual_half_angle = senses.half_angle
+            senses.half_angle = max(senses.half_angle, self.watching_half_angle)
+        elif not watching and usual is not None:
+            senses.half_angle, self._usual_half_angle = usual, None
 
     def _look(self, senses: Senses, pawn: Actor, board: Blackboard) -> bool:
         """Whether it sees a player, or did until now."""

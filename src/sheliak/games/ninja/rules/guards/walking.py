@@ -52,13 +52,13 @@ class Patrol(TreeTask):
     async def run(self, agent: Agent) -> None:
         driver, guard = agent.actor.get(Driver), guard_of(agent)
         try:
-            head_for(agent, (guard.waypoints or guard.post)[guard.next_waypoint], self.accept)
+            head_for(agent, guard.destination, self.accept)
             if driver.navigator.moving:
                 await driver.navigator.finished.wait()
             if guard.waypoints:
                 guard.next_waypoint = (guard.next_waypoint + 1) % len(guard.waypoints)
             else:
-                driver.look_at = guard.actor.position + direction_of(guard.post[1]) * 1000.0
+                driver.look_at = guard.actor.position + direction_of(guard.post_yaw) * 1000.0
                 while driver.off_aim > _FACING / 10:
                     await agent.wait(GLANCE)
                 driver.stop()
