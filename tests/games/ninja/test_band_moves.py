@@ -222,3 +222,31 @@ def test_a_partner_revives_by_holding_use_nearby_and_it_can_happen_again():
         hurt(match, me, 500)
         match.step()
         assert fallen.downed
+
+
+@pytest.mark.parametrize("cause", ["downed", "respawned"])
+def test_a_pull_that_is_cut_short_drops_the_ninja_and_leaves_no_hook(cause):
+    with dojo("tansy") as (match, me):
+        place(me, (14, -3, 0))
+        match.run(0.1)
+        actors = len(match.scene.actors)
+        press(match, me, "Grapple", 0.8, yaw=0)
+        assert (me.pawn.position.z > 1, len(match.scene.actors)) == (True, actors + 1)
+        if cause == "downed":
+            hurt(match, me, 500)
+        else:
+            match.game.respawn(me)
+        match.run(1.5)
+        assert (me.pawn.position.z, len(match.scene.actors)) == (approx(0, abs=0.01), actors)
+        assert me.pawn.position.y < 4
+
+
+def test_a_throw_faces_the_view_and_then_the_ninja_faces_its_way_again():
+    with dojo("tansy") as (match, me):
+        sideways = {"move": (1, 0), "yaw": 0}
+        hold(match, {me: Command(**sideways)}, 0.2)
+        press(match, me, "Star", **sideways)
+        hold(match, {me: Command(**sideways)}, 0.1)
+        assert me.pawn.yaw == 0
+        hold(match, {me: Command(**sideways)}, 0.5)
+        assert me.pawn.yaw == approx(270)

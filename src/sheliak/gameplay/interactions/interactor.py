@@ -27,7 +27,7 @@ _STIRRING_SPEED = 0.3
 
 
 class Interactor(Component, PoseSource):
-    """Publishes offers while its pawn is alive, upright and on the ground, and plays what comes."""
+    """Publishes offers while its pawn is alive and on the ground, and plays what comes."""
 
     offers: Annotated[tuple[Offer, ...], Field(max_length=16)] = ()
     """Standing offers: made whenever it is `ready`."""
