@@ -6,7 +6,7 @@ Services turn what a bot has sensed into blackboard keys, and tasks turn keys in
 
 from .fighting import Dodge, Fight, Reflexes, WatchBoss
 from .pilot import NinjaPilot
-from .stealth import LieLow, Lure, Lurk, Stalk, ThrowSmoke
+from .stealth import LieLow, Lure, Lurk, PlanLure, Stalk, ThrowSmoke
 from .travel import Follow, PursueGoal, Revive, RunTo, Scramble, TakeHook
 from .watching import WatchBand, WatchEnemies, WatchStep
 
@@ -18,6 +18,7 @@ CLASSES: list[type] = [
     Lure,
     Lurk,
     NinjaPilot,
+    PlanLure,
     PursueGoal,
     Reflexes,
     Revive,

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.ai import Agent, Service, TreeTask
-from sheliak.core import Component, Vec3
+from sheliak.core import Actor, Component, Vec3
 from sheliak.physics import Movement
 
 from ..boss import Boss
@@ -45,14 +45,19 @@ class Fight(TreeTask):
                     pilot.spared[foe] = agent.clock.now + 3 * self.patience
                     return False
                 if agent.clock.now >= ready and pilot.sees(foe):
-                    self._strike(agent, pilot, pilot.distance_to(foe) - body.radius)
+                    self._strike(agent, pilot, foe, pilot.distance_to(foe) - body.radius)
                 await agent.wait(BEAT)
         return True
 
-    def _strike(self, agent: Agent, pilot: NinjaPilot, gap: float) -> None:
+    def _strike(self, agent: Agent, pilot: NinjaPilot, foe: Actor, gap: float) -> None:
+        # Blows root a ninja, so only a resting boss is worth a chain of them.
+        wary = (boss := foe.find(Boss)) is not None and not boss.resting
+        if wary and not pilot.can(COMBO):
+            return
         whim = agent.random.random()
         crowd = sum(pilot.distance_to(e) < self.staff_reach + 0.5 for e in pilot.enemies) > 1
-        if gap < self.staff_reach and (crowd or whim < self.staff_chance) and pilot.can(STAFF):
+        sweep = not wary and (crowd or whim < self.staff_chance)
+        if sweep and gap < self.staff_reach and pilot.can(STAFF):
             pilot.tap(STAFF)
         elif gap < self.reach:
             pilot.tap(COMBO)
@@ -65,9 +70,9 @@ class Reflexes(Component):
 
     authority_only = True
 
-    slowness: _Factor = 1.8
+    slowness: _Factor = 1.3
     """It takes from 1 to this many times its skill's `reaction_time`."""
-    inattention: _Factor = 0.5
+    inattention: _Factor = 0.4
     """Times `reaction_time`, the chance that it misses a wind-up."""
 
     def on_attach(self) -> None:

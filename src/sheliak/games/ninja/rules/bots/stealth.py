@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sheliak.ai import Agent, TreeTask
+from sheliak.ai import Agent, Service, TreeTask
 from sheliak.core import Actor, Vec3, angles_of, direction_of
 from sheliak.gameplay.combat import SpawnProjectile, step_of
 from sheliak.physics import Movement
@@ -17,44 +17,61 @@ from .pilot import BEAT, Metres, NinjaPilot, Seconds, level_line, stands
 from .watching import ActorKey, Spot
 
 _Degrees = Annotated[float, Field(ge=0, le=180)]
+_BEHIND = -0.3
+
+
+class PlanLure(Service):
+    """Notes where a noise maker would turn a roaming guard away from the bot."""
+
+    guards: tuple[ActorKey, ...]
+    leader: ActorKey
+    """With one, it lures nobody."""
+    bait: Spot
+    nearest: Metres = 2.5
+    radii: tuple[Metres, ...] = (4.0, 7.0, 10.0)
+    """How far from the guard it may land."""
+    turns: tuple[_Degrees, ...] = (180.0, 140.0, 100.0, 75.0, 55.0)
+    """How far round the guard from the bot it may land, best first."""
+
+    def run(self, agent: Agent) -> None:
+        pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
+        guards = [] if board[self.leader] else [board[key] for key in self.guards]
+        spots = (self._spot_for(pilot, guard) for guard in guards if guard and stands(guard))
+        board[self.bait] = next(filter(None, spots), None)
+
+    def _spot_for(self, pilot: NinjaPilot, guard: Actor) -> Vec3 | None:
+        if state_of(guard) != "Roam" or frontness(guard, pilot.position) < _BEHIND:
+            return None
+        throw = step_of(pilot.body, NOISE_MAKER, SpawnProjectile)
+        if throw is None or pilot.distance_to(guard) < self.nearest:
+            return None
+        bearing = angles_of(level_line(guard.position, pilot.position))[0]
+        for turn, radius, side in product(self.turns, self.radii, (1.0, -1.0)):
+            spot = guard.position + direction_of(bearing + turn * side) * radius
+            if throw.aim_at(pilot.body, spot) and pilot.navmesh.walkable_line(guard.position, spot):
+                return spot
+        return None
 
 
 class Lure(TreeTask):
-    """Throws a noise maker where it will turn a roaming guard away from the bot."""
+    """Throws a noise maker at a key's place."""
 
-    mark: ActorKey
-    nearest: Metres = 3.0
-    radii: tuple[Metres, ...] = (4.0, 7.0, 10.0)
-    """How far from the guard it may land."""
-    turns: tuple[_Degrees, ...] = (180.0, 140.0, 100.0, 70.0, 50.0)
-    """How far round the guard from the bot it may land, best first."""
-    seconds: Seconds = 1.6
+    bait: Spot
+    seconds: Seconds = 1.8
     """How long it then keeps still."""
 
     async def run(self, agent: Agent) -> bool:
-        pilot, guard = agent.actor.get(NinjaPilot), agent.blackboard[self.mark]
-        if guard is None or state_of(guard) != "Roam" or pilot.distance_to(guard) < self.nearest:
-            return False
-        if frontness(guard, pilot.position) < -0.2 or not (view := self._aim(pilot, guard)):
+        pilot, spot = agent.actor.get(NinjaPilot), agent.blackboard[self.bait]
+        throw = step_of(pilot.body, NOISE_MAKER, SpawnProjectile)
+        if throw is None or spot is None or not (view := throw.aim_at(pilot.body, spot)):
             return False
         with pilot.errand():
-            pilot.mark, pilot.sneaking, pilot.view = guard, True, view
+            pilot.sneaking, pilot.view = True, view
             while not pilot.on_target:
                 await agent.wait(BEAT)
             pilot.tap(NOISE_MAKER)
             await agent.wait(self.seconds)
         return True
-
-    def _aim(self, pilot: NinjaPilot, guard: Actor) -> tuple[float, float] | None:
-        if (throw := step_of(pilot.body, NOISE_MAKER, SpawnProjectile)) is None:
-            return None
-        bearing = angles_of(level_line(guard.position, pilot.position))[0]
-        for turn, radius, side in product(self.turns, self.radii, (1.0, -1.0)):
-            spot = guard.position + direction_of(bearing + turn * side) * radius
-            view = throw.aim_at(pilot.body, spot)
-            if view is not None and pilot.navmesh.walkable_line(guard.position, spot):
-                return view
-        return None
 
 
 class Lurk(TreeTask):
@@ -133,7 +150,7 @@ class Stalk(TreeTask):
 
     def _approach(self, pilot: NinjaPilot, guard: Actor) -> Vec3:
         ahead, place = guard.forward, guard.position
-        if frontness(guard, pilot.position) < -0.3:
+        if frontness(guard, pilot.position) < _BEHIND:
             wanted = place - ahead * 0.9
         else:
             right = Vec3(ahead.y, -ahead.x, 0.0)

@@ -1,17 +1,16 @@
 """Tasks that take a bot through the mission, or after its partner."""
 
-from math import inf
 from typing import Annotated
 
 from sheliak.ai import Agent, KeyOf, TreeTask
-from sheliak.core import Actor, Tracer, Triple, Vec3, direction_of
+from sheliak.core import Actor, Triple, Vec3, direction_of
 from sheliak.gameplay import Usable
 
-from ..band import GrappleAnchor, is_downed
+from ..band import is_downed
 from ..level import Mission
 from .inputs import GRAPPLE, JUMP, USE
 from .pilot import BEAT, Metres, NinjaPilot, Seconds, level_line
-from .routes import landing_of, length_of, stands_for
+from .routes import best_hook, landing_of
 from .watching import ActorKey
 
 Place = Annotated[str, KeyOf("actor", "vector")]
@@ -133,7 +132,9 @@ class TakeHook(TreeTask):
 
     async def run(self, agent: Agent) -> bool:
         pilot, goal = agent.actor.get(NinjaPilot), place_in(agent, self.goal)
-        if goal is None or not pilot.movement.grounded or not (way := self._plan(pilot, goal)):
+        if goal is None or not pilot.movement.grounded:
+            return False
+        if (way := best_hook(pilot, goal, self.cost)) is None:
             return False
         anchor, stand = way
         with pilot.errand():
@@ -141,39 +142,6 @@ class TakeHook(TreeTask):
                 return True
         pilot.spared[anchor] = agent.clock.now + 10 * self.patience
         return False
-
-    def _plan(self, pilot: NinjaPilot, goal: Vec3) -> tuple[Actor, Vec3] | None:
-        navmesh, tracer = pilot.navmesh, pilot.scene.get(Tracer)
-        best, way = length_of(navmesh, pilot.position, goal), None
-        if best < self.cost:
-            return None
-        anchors = [a for a in pilot.scene.actors.values() if a.find(GrappleAnchor)]
-        stands = {
-            anchor: [
-                stand
-                for stand in stands_for(navmesh, anchor)
-                if tracer.clear_line(stand + Vec3(z=1.4), anchor.get(GrappleAnchor).approach)
-            ]
-            for anchor in anchors
-            if not pilot.spares(anchor)
-        }
-        left = {anchor: length_of(navmesh, landing_of(anchor), goal) for anchor in stands}
-        if best == inf:
-            # A high roof may take two pulls.
-            for first in [anchor for anchor in left if left[anchor] == inf]:
-                top = landing_of(first)
-                onward = (
-                    left[second] + self.cost
-                    for second, places in stands.items()
-                    if any(navmesh.reachable(top, place) for place in places)
-                )
-                left[first] = min(onward, default=inf)
-        for anchor, places in stands.items():
-            for stand in places if left[anchor] + self.cost < best else ():
-                total = length_of(navmesh, pilot.position, stand) + self.cost + left[anchor]
-                if total < best:
-                    best, way = total, (anchor, stand)
-        return way
 
     async def _swing(self, agent: Agent, pilot: NinjaPilot, anchor: Actor) -> bool:
         pilot.halt()
