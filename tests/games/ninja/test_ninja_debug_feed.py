@@ -28,7 +28,7 @@ def test_frames_carry_the_guards_senses_paths_and_minds_only_while_asked():
         facings = (a["sight"]["facing"] for a in agents if a["actor"] == post.id)
         assert max(abs(wrap_angle(angles_of(way)[0] - post.yaw)) for way in facings) > 30
 
-        perception.report_noise(post, (1, 2, 0), 0.5)
+        perception.report_noise(match.join("Ada").pawn, (1, 2, 0), 0.5)
         noises = [noise for report in reports(0.3) for noise in report["noises"]]
         assert noises.count({"position": [1, 2, 0], "loudness": 0.5}) == 1
         feed.watch(None, False)

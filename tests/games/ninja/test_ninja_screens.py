@@ -1,5 +1,7 @@
 """What two players read and press, from the selection to the result."""
 
+import time
+
 import pytest
 
 from sheliak.client.app import App
@@ -28,6 +30,7 @@ class Sofa:
             self.app.step(0.1)
             while self.app.loading is not None:
                 self.app.step(0.0)
+                time.sleep(0.05)  # The loader's thread needs its turn.
 
     def key(self, name):
         """As the window does: the screens hear a key, and so does the router."""
@@ -75,7 +78,8 @@ def test_two_at_one_keyboard_pick_apart_and_then_read_the_guards(display):
     sofa.session.toggle_debug()
     sofa.wait(1)
     assert "?!" in one.screen.texts()
-    assert {f"soldier {guard.id}", "IsSpotted"} <= set(sofa.session.debug_view.screen.texts())
+    mind = sofa.session.debug_view.screen.texts()
+    assert {f"soldier {guard.id}", "IsSpotted"} <= set(mind), mind
     sofa.wait(1.6)
     assert "!" in one.screen.texts() and "?!" not in one.screen.texts()
     sofa.app.close()

@@ -1,7 +1,6 @@
 """The debug view's picture of agents: sight cones, noises, paths, and one agent's mind."""
 
 from itertools import pairwise
-from math import hypot
 from typing import Any
 
 from sheliak.core import Message, Tracer, Triple, Vec3, angles_of, direction_of
@@ -18,8 +17,8 @@ _RAYS = 14
 _NOISE_SECONDS = 1.5
 _NOISE_METRES = 3.0
 """How far the ripple of a noise of loudness 1 spreads."""
-_AIM = 0.7
-"""How far from the centre of the view an agent may be, and still be aimed at."""
+_AIM_METRES = 7.0
+_FAR_PENALTY = 0.1
 _CHEST, _ABOVE_HEAD = Vec3(z=1.2), Vec3(z=2.0)
 _CIRCLE = tuple(direction_of(15.0 * step) for step in range(25))
 
@@ -68,14 +67,18 @@ class Agents:
         }
 
     def _choose(self, places: dict[int, Vec3]) -> None:
-        best, own, view = _AIM, self._replica.pawn, self._world.view
-        tracer = self._replica.scene.get(Tracer)
+        """Whoever in sight stands nearest to the line of aim; the far count as farther off it."""
+        if (view := self._world.view) is None:
+            return
+        best, own, tracer = _AIM_METRES, self._replica.pawn, self._replica.scene.get(Tracer)
+        aim = direction_of(view.yaw, view.pitch)
         for key, place in places.items():
-            point = self._world.stage.project(place + _CHEST)
-            if point is None or hypot(*point) >= best or (own is not None and key == own.id):
+            line = place + _CHEST - view.position
+            if line.dot(aim) <= 0 or (own is not None and key == own.id):
                 continue
-            if view is not None and tracer.clear_line(view.position, place + _CHEST):
-                best, self._chosen = hypot(*point), key
+            miss = line.cross(aim).length + _FAR_PENALTY * line.length
+            if miss < best and tracer.clear_line(view.position, place + _CHEST):
+                best, self._chosen = miss, key
 
     def _pointer(self, place: Vec3) -> list[dict[str, float]]:
         point = self._world.stage.project(place + _ABOVE_HEAD)

@@ -29,7 +29,7 @@ class DebugView:
         self._agents = Agents(world, replica, self._sketch)
         self._islands = Islands(world, replica, self._sketch)
         self.screen = parts.add(Screen(display.base, self._model, lambda *_: None, None, region))
-        for widget in (*island_widgets(), *agent_widgets()):
+        for widget in (*agent_widgets(), *island_widgets()):
             self.screen.add(widget)
         parts.add(replica.scene.messages.listen(REPORT, self._islands.take))
         parts.add(replica.scene.messages.listen(AGENTS, self._agents.take))
