@@ -20,9 +20,9 @@ _TELEPORT_SPEED = 40.0
 
 
 @subkernel
-def watch_motion(bodies: Floats, dt: float) -> bool:
-    """Measure speeds, and return whether anyone began or ceased to stand."""
-    changed = False
+def watch_motion(bodies: Floats, dt: float) -> list[int]:
+    """Measure speeds, and return who began or ceased to stand."""
+    changed = [row for row in range(0)]  # noqa: C416  (Numba needs to see the type.)
     for me in range(len(bodies)):
         x, y = bodies[me, X], bodies[me, Y]
         vx, vy = (x - bodies[me, b.LAST_X]) / dt, (y - bodies[me, b.LAST_Y]) / dt
@@ -37,8 +37,18 @@ def watch_motion(bodies: Floats, dt: float) -> bool:
         standing = 1.0 if bodies[me, b.SOLID] and bodies[me, b.STILL] >= wait else 0.0
         if standing != bodies[me, b.STANDING]:
             bodies[me, b.STANDING], bodies[me, b.PLUG] = standing, 0.0
-            changed = True
+            changed.append(me)
     return changed
+
+
+@subkernel
+def side_by_side(bodies: Floats, me: int, other: int, agent_radius: float) -> bool:
+    """Whether one could be in the way of whoever walks round the other."""
+    reach = bodies[me, b.RADIUS] + bodies[other, b.RADIUS] + 2.0 * (agent_radius + _REST_RADIUS)
+    return bool(
+        abs(bodies[other, X] - bodies[me, X]) < reach
+        and abs(bodies[other, Y] - bodies[me, Y]) < reach
+    )
 
 
 @subkernel
@@ -46,12 +56,13 @@ def closes_passage(mesh: Tables, bodies: Floats, me: int, agent_radius: float) -
     """Whether the free ground around a pawn is in several pieces, so that none can go round it."""
     radius, z = bodies[me, b.RADIUS] + agent_radius, bodies[me, Z]
     arcs, was_free = 0, True
+    near = [other for other in range(len(bodies)) if side_by_side(bodies, me, other, agent_radius)]
     for point in range(_RING_POINTS + 1):
         angle = tau * (point % _RING_POINTS) / _RING_POINTS
         x, y = bodies[me, X] + radius * cos(angle), bodies[me, Y] + radius * sin(angle)
         polygon, on_x, on_y, _ = locate(mesh, x, y, z, PLUG_HEIGHT)
         free = polygon >= 0 and length(on_x - x, on_y - y) < 1e-3
-        for other in range(len(bodies)):
+        for other in near:
             if (
                 other != me
                 and bodies[other, b.STANDING]

@@ -7,7 +7,7 @@ from sheliak.core.kernels import kernel, subkernel
 from . import bodies as b
 from .avoidance import blocker_of, choose_heading, in_the_way
 from .layout import FALLS, LEFT, TABLES, Floats, Tables, X, Y, Z
-from .plugs import closes_passage, plugs_for, watch_motion
+from .plugs import closes_passage, plugs_for, side_by_side, watch_motion
 from .probes import locate, sees
 from .search import is_plugged, length
 
@@ -172,11 +172,16 @@ def _follow(
 
 
 @subkernel
-def _review_plugs(mesh: Tables, bodies: Floats, routes: Floats, agent_radius: float) -> None:
+def _review_plugs(
+    mesh: Tables, bodies: Floats, routes: Floats, agent_radius: float, changed: list[int]
+) -> None:
     """Find who closes a passage, and have those whose routes lead through one plan again."""
     fresh = False
     for me in range(len(bodies)):
-        if bodies[me, b.STANDING]:
+        affected = False
+        for other in changed:
+            affected = affected or side_by_side(bodies, me, other, agent_radius)
+        if affected and bodies[me, b.STANDING]:
             plug = closes_passage(mesh, bodies, me, agent_radius)
             fresh = fresh or (plug and not bodies[me, b.PLUG])
             bodies[me, b.PLUG] = plug
@@ -197,8 +202,9 @@ def steer_crowd(
     mesh: Tables, bodies: Floats, routes: Floats, agent_radius: float, dt: float
 ) -> int:
     """Give every navigator its direction, and return how many have an event."""
-    if watch_motion(bodies, dt):
-        _review_plugs(mesh, bodies, routes, agent_radius)
+    changed = watch_motion(bodies, dt)
+    if changed:
+        _review_plugs(mesh, bodies, routes, agent_radius, changed)
     events = 0
     for me in range(len(bodies)):
         bodies[me, b.JUMP] = 0.0
