@@ -12,36 +12,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sheliak.core import SheliakError
-from sheliak.core.compiling import compile_ahead
 
 from . import motion, options
-from .terminal import failure_in_feature, say, show_logs, table, warn
+from .opening import open_content
+from .terminal import failure_in_feature, say, table, warn
 
 if TYPE_CHECKING:
     from sheliak.content import Catalog, Listing
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(motion.app, name="motion")
-
-
-def _open(
-    context: typer.Context,
-    content: list[Path] | None,
-    sets: list[str] | None,
-    logs: list[str] | None,
-) -> "Catalog":
-    """Options count whether they stand before the command's name or after it."""
-    from sheliak.match import open_catalog
-
-    if context.info_name != "list":
-        # Navigation first: the match itself starts on physics.
-        compile_ahead("ai.navigation", "physics")
-    outer = context.parent.params if context.parent else {}
-    show_logs([*(outer.get("log") or ()), *(logs or ())])
-    return open_catalog(
-        [*(outer.get("content") or ()), *(content or ())],
-        [*(outer.get("sets") or ()), *(sets or ())],
-    )
 
 
 def _listings(catalog: "Catalog") -> tuple["tuple[Listing, ...]", list[str]]:
@@ -93,7 +73,7 @@ def front_end(
         return
     from sheliak.client import has_display, play
 
-    catalog = _open(context, content, sets, log)
+    catalog = open_content(context, content, sets, log)
     if has_display():
         play(catalog)
         return
@@ -116,7 +96,7 @@ def list_(
     log: options.Logs = None,
 ) -> None:
     """List what can be played."""
-    listings, problems = _listings(_open(context, content, sets, log))
+    listings, problems = _listings(open_content(context, content, sets, log, runs=False))
     rows = [
         {"id": listing.id, "title": listing.title, "experience": listing.experience.id}
         for listing in listings
@@ -154,7 +134,7 @@ def sim(
 
     from .sim import report, simulate
 
-    catalog = _open(context, content, sets, log)
+    catalog = open_content(context, content, sets, log)
     with (
         # A feature's own prints, from its import to its removal, must not spoil the JSON.
         redirect_stdout(sys.stderr) if as_json else nullcontext(),
@@ -198,7 +178,7 @@ def play(
     """Open a window, straight into a match."""
     from sheliak import client
 
-    catalog = _open(context, content, sets, log)
+    catalog = open_content(context, content, sets, log)
     client.play(
         catalog,
         experience or _first_listed(catalog).experience.id,
@@ -234,7 +214,7 @@ def shot(
     """Take a picture of a bot match. It needs no display."""
     from sheliak.client import photograph
 
-    catalog = _open(context, content, sets, log)
+    catalog = open_content(context, content, sets, log)
     photograph(
         catalog,
         experience,

@@ -1,0 +1,1 @@
+"""Tools for studying games: scenario tests."""
