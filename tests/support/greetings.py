@@ -27,7 +27,7 @@ def interactor(player):
 
 def offer(match, player, name, **fields):
     """Offer it until the pawn starts any interaction."""
-    asset = match.game.library.get(f"interactions/{name}")
+    asset = match.game.library.get(f"base:interactions/{name}")
     handle = interactor(player).offer(Offer(interaction=asset, **fields))
     interactor(player).started.connect(lambda _: handle.close())
 

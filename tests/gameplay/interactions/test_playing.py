@@ -191,7 +191,7 @@ def test_a_crouching_pawn_offers_nothing(match):
 
 
 def test_a_role_that_stays_lies_there_until_it_moves():
-    cut = ("interactions/takedown.seconds=2.9", 'interactions/takedown.stay=["victim"]')
+    cut = ("base:interactions/takedown.seconds=2.9", 'base:interactions/takedown.stay=["victim"]')
     with open_square(*cut) as match:
         (attacker, victim), commands = approach(match, "takedown")
         ended = heard(match, "Interaction.Ended")

@@ -148,7 +148,7 @@ def try_takedown(name, walking, angle, gap, **fields):
         return knocked_out
 
 
-@pytest.mark.parametrize("walking", [False, True])
+@pytest.mark.parametrize("walking", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_a_takedown_works_from_behind_and_not_from_the_front(walking):
     assert try_takedown("tansy", walking, 0, 1.5, held=("Input.Crouch",))
     assert try_takedown("sorrel", walking, 40, 2.2, move=(0, 1))

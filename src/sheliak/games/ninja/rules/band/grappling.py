@@ -7,6 +7,7 @@ from typing import ClassVar
 from sheliak.abilities import Activation
 from sheliak.core import Actor, Component, Handle, Scene, Tag, Vec3, angles_of
 from sheliak.gameplay import ActorTemplate, Game
+from sheliak.motion import Montage
 from sheliak.physics import Movement, Physics
 
 from .surroundings import Degrees, Metres, Seconds, Speed, bearing, degrees_between, view_of
@@ -69,6 +70,7 @@ class Grapple(Targeted):
     hook: ActorTemplate
     hook_speed: Speed = 45.0
     pull_speed: Speed = 14.0
+    pull_montage: Montage | None = None
     vault_speed: Speed = 7.0
     """Over the edge."""
     patience: Seconds = 0.3
@@ -103,6 +105,8 @@ class Grapple(Targeted):
         hook = use.scene.get(Game).spawn(self.hook, movement.eye, pawn.yaw, team=pawn.team)
         use.hold(Handle(hook.destroy))
         await self._throw(use, hook, target.position)
+        if self.pull_montage is not None:
+            use.play(self.pull_montage)
         # However the pull ends, it must not fling the ninja on at the rope's speed.
         use.hold(Handle(lambda: movement.launch(pawn.forward + Vec3(z=0.5))))
         if await self._pull(use, anchor.approach, self.pull_speed, hook):
