@@ -10,12 +10,18 @@ from tests.support.commands import sheliak
 from tests.support.matches import ROOT
 
 PACKAGE = ROOT / "src/sheliak"
-GAMES = {"shooter": ["elimination", "control"], "arena": ["arena"], "plaza": ["plaza"]}
+GAMES = {
+    "shooter": ["elimination", "control"],
+    "arena": ["arena"],
+    "plaza": ["plaza"],
+    "ninja": ["ninja", "ninja_boss"],
+}
 
 
 def test_no_framework_package_names_a_game():
     names = re.compile(
-        r"shooter[:./]|\belimination\b|\barena\b|\bplaza\b|observatory|\bbase:\w", re.IGNORECASE
+        r"shooter[:./]|\belimination\b|\barena\b|\bplaza\b|ninja|observatory|\bbase:\w",
+        re.IGNORECASE,
     )
     files = [file for file in PACKAGE.rglob("*.py") if PACKAGE / "games" not in file.parents]
     assert len(files) > 100
@@ -36,7 +42,7 @@ def test_games_import_only_public_names():
 
 # A copy of the package compiles its kernels afresh.
 @pytest.mark.slow
-@pytest.mark.parametrize("deleted", ["shooter", "arena"])
+@pytest.mark.parametrize("deleted", ["shooter", "arena", "ninja"])
 def test_deleting_a_games_folder_breaks_only_what_depends_on_it(deleted, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "sheliak", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.rmtree(tmp_path / "sheliak/games" / deleted)

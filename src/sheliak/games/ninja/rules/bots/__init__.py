@@ -8,7 +8,7 @@ from .fighting import Dodge, Fight, Reflexes, WatchBoss
 from .pilot import NinjaPilot
 from .stealth import LieLow, Lure, Lurk, PlanLure, Stalk, ThrowSmoke
 from .travel import Follow, PursueGoal, Revive, RunTo, Scramble, TakeHook
-from .watching import WatchBand, WatchEnemies, WatchStep
+from .watching import WatchBand, WatchEnemies, WatchProgress, WatchStep
 
 CLASSES: list[type] = [
     Dodge,
@@ -30,5 +30,6 @@ CLASSES: list[type] = [
     WatchBand,
     WatchBoss,
     WatchEnemies,
+    WatchProgress,
     WatchStep,
 ]

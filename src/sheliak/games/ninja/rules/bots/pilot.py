@@ -164,6 +164,8 @@ class NinjaPilot(Component):
             self.navigator: Navigator = pawn.get(Navigator)
             self.movement: Movement = pawn.get(Movement)
             self.ninja: Ninja = pawn.get(Ninja)
+            self.lingering: tuple[Vec3, float] = (pawn.position, self.scene.clock.now)
+            """The place that it has stayed near, and since when."""
             brain.restart()
 
     def _command(self, dt: float) -> Command:

@@ -81,6 +81,7 @@ class Lurk(TreeTask):
     exposed: Spot
     leader: ActorKey
     patience: Seconds = 4.0
+    deviation: Seconds = 2.5
     boldness: Seconds = 3.0
     """Once out of patience, it walks on regardless for this long."""
     leash: Metres = 14.0
@@ -89,7 +90,7 @@ class Lurk(TreeTask):
     async def run(self, agent: Agent) -> bool:
         pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
         guard, spot = board[self.sentry], Vec3(*board[self.exposed])
-        until = agent.clock.now + self.patience
+        until = agent.clock.now + agent.vary(self.patience, self.deviation)
         with pilot.errand():
             pilot.sneaking = True
             while guard and stands(guard) and is_unaware(guard) and overlooks(guard, spot):

@@ -13,7 +13,7 @@ from ..guards import Guard
 from ..level import Mission
 from .exposure import frontness, is_unaware, overlooks, state_of
 from .inputs import SMOKE
-from .pilot import Metres, NinjaPilot, Share
+from .pilot import Metres, NinjaPilot, Seconds, Share
 from .routes import distance_from
 
 ActorKey = Annotated[str, KeyOf("actor")]
@@ -65,8 +65,9 @@ class WatchEnemies(Service):
     stalk_within: Metres = 17.0
     route_width: Metres = 6.0
     """It leaves alone the guards who are farther than this from its way."""
+    smoke_within: Metres = 3.5
     hurt: Share = 0.5
-    """Below this much health, one alerted guard is reason for smoke. Two always are."""
+    """Below this much health, one guard who sees it is reason for smoke. Two always are."""
 
     def run(self, agent: Agent) -> None:
         pilot, board = agent.actor.get(NinjaPilot), agent.blackboard
@@ -83,14 +84,18 @@ class WatchEnemies(Service):
         board[self.foe] = self._keep(pilot, board[self.foe], foes)
         board[self.watcher] = watchers[0] if watchers else None
         board[self.mark] = self._choose_mark(agent, pilot, calm)
-        close = [e for e in alerted if e.find(Guard) and pilot.distance_to(e) < self.rush_within]
-        board[self.beset] = bool(close)
-        needed = 1 if pilot.body.get(Health).fraction < self.hurt else 2
-        board[self.cornered] = len(close) >= needed and pilot.can(SMOKE)
+        guards = [e for e in alerted if e.find(Guard)]
+        board[self.beset] = any(pilot.distance_to(e) < self.rush_within for e in guards)
+        board[self.cornered] = self._needs_smoke(pilot, guards if leader else guards + watchers)
         pilot.quiet = not alerted and (
             any(pilot.distance_to(e) < self.quiet_within for e in calm)
             or (leader is not None and leader.get(Movement).crouched)
         )
+
+    def _needs_smoke(self, pilot: NinjaPilot, threats: list[Actor]) -> bool:
+        needed = 1 if pilot.body.get(Health).fraction < self.hurt else 2
+        close = any(pilot.distance_to(guard) < self.smoke_within for guard in threats)
+        return close and len(threats) >= needed and pilot.can(SMOKE)
 
     def _keep(self, pilot: NinjaPilot, old: Actor | None, foes: list[Actor]) -> Actor | None:
         """The nearest, unless the last one is hardly farther."""
@@ -118,6 +123,23 @@ class WatchEnemies(Service):
             return None
         route: list[Vec3] = pilot.navmesh.find_path(pilot.position, destination) or [pilot.position]
         return next((g for g in free if distance_from(route, g.position) < self.route_width), None)
+
+
+class WatchProgress(Service):
+    """Notes that the bot has lingered in one place too long to go on being careful."""
+
+    leader: ActorKey
+    """With one, it has all the time in the world."""
+    restless: Flag
+    radius: Metres = 14.0
+    seconds: Seconds = 35.0
+
+    def run(self, agent: Agent) -> None:
+        pilot, now = agent.actor.get(NinjaPilot), agent.clock.now
+        place, since = pilot.lingering
+        if agent.blackboard[self.leader] or (pilot.position - place).length > self.radius:
+            pilot.lingering, since = (pilot.position, now), now
+        agent.blackboard[self.restless] = now - since > self.seconds
 
 
 class WatchStep(Service):
