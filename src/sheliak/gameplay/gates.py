@@ -42,7 +42,7 @@ class Gate(Component):
     _motion: Task | None = None
 
     def on_attach(self) -> None:
-        self.origin = self.origin or self.actor.position[:]
+        self._home = self.origin = self.origin or self.actor.position[:]
         right, forward, up = self.travel or (0.0, 0.0, self.size[2])
         cos, sin = cos_sin(self.actor.yaw)
         self._travel = Vec3(cos * right - sin * forward, sin * right + cos * forward, up)
@@ -55,6 +55,7 @@ class Gate(Component):
 
     def on_replicated(self, changed: tuple[str, ...]) -> None:
         if self.attached:
+            self._home = self.origin or self._home
             self._renew_solid()
 
     @property
@@ -72,7 +73,7 @@ class Gate(Component):
 
     def position_at(self, time: float) -> Vec3:
         share = self._openness_at(time)
-        return self._travel * (share * share * (3.0 - 2.0 * share)) + (self.origin or (0, 0, 0))
+        return self._travel * (share * share * (3.0 - 2.0 * share)) + self._home
 
     def _openness_at(self, time: float) -> float:
         began, openness = self.since
@@ -115,6 +116,6 @@ class Gate(Component):
     def _bar_paths(self) -> None:
         paths = self.scene.find(Crowd)
         if paths is not None and self._barrier is None:
-            corners = self._mesh.vertices + self.origin
+            corners = self._mesh.vertices + self._home
             low, high = Vec3(*corners.min(axis=0).tolist()), Vec3(*corners.max(axis=0).tolist())
             self._barrier = self.handles.add(paths.block(low, high))

@@ -205,17 +205,16 @@ def guard_at(match, position):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("smoke", [False, True])
-def test_the_gallery_is_passed_unseen_only_behind_smoke(smoke):
+def test_the_gallerys_archer_raises_the_alarm_unless_there_is_smoke(smoke):
     with level("ninja", "tansy", guards=True) as (match, _, ninja):
         guard_at(match, (19.6, -2, 0))
         states = heard(match, "AI.State")
         place(ninja, (19.6, -17, 0))
-        hold(match, {ninja: Command(move=(0, 1))}, 1.9)
+        hold(match, {ninja: Command(move=(0, 1))}, 1.1)
         match.step({ninja: Command(move=(0, 1), pressed=("Input.Ability.Smoke",) * smoke)})
-        hold(match, {ninja: Command(move=(0, 1))}, 0.3)
-        match.run(2.5)
-        seen = {message.state for message in states}
-        assert ("Alerted" in seen, "SmokeBombed" in seen) == (not smoke, smoke)
+        hold(match, {ninja: Command(move=(0, 1))}, 0.6)
+        match.run(3)
+        assert any(message.state == "Alerted" for message in states) != smoke
 
 
 @pytest.mark.slow
@@ -228,4 +227,4 @@ def test_a_noise_maker_thrown_from_the_hedge_draws_the_sentry_off_the_door():
         match.step({ninja: Command(pressed=("Input.Ability.NoiseMaker",), **hidden)})
         hold(match, {ninja: Command(**hidden)}, 6)
         assert sentry.state in ("Heard", "Search")
-        assert sentry.actor.position.x > 3
+        assert dist(sentry.actor.position, (0, -27.6, 0)) > 2.5

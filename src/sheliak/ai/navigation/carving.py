@@ -22,6 +22,7 @@ from .layout import (
     TARGET,
     WEST,
     Floats,
+    Ints,
     Surface,
 )
 
@@ -137,7 +138,7 @@ def _holding(parts: list[_Part], x: int, y: int) -> list[int]:
     return [number for number, (a, b, c, d) in parts if a <= x < c and b <= y < d]
 
 
-def _islands(count: int, links: Floats) -> Floats:
+def _islands(count: int, links: Floats) -> Ints:
     roots = list(range(count))
 
     def root(polygon: int) -> int:
@@ -149,4 +150,4 @@ def _islands(count: int, links: Floats) -> Floats:
     for source, target in links[links[:, 1 + SIDE] != DROP][:, [0, 1 + TARGET]].astype(int):
         a, b = root(source), root(target)
         roots[max(a, b)] = min(a, b)
-    return np.unique([root(polygon) for polygon in range(count)], return_inverse=True)[1] * 1.0
+    return np.unique([root(polygon) for polygon in range(count)], return_inverse=True)[1]
