@@ -11,7 +11,7 @@ from .catalog import Catalog
 from .components import ComponentSet, Template
 from .definition import Definition
 from .discovery import search_places
-from .errors import ContentError, Problem
+from .errors import ContentError, Finding, Problem
 from .experience_loader import ExperienceLoader, ExperienceState, FeatureState
 from .experiences import Action, ActionSet, Experience, Listing
 from .features import Feature
@@ -37,6 +37,7 @@ __all__ = [
     "FeatureFile",
     "FeatureName",
     "FeatureState",
+    "Finding",
     "Lease",
     "Library",
     "Listing",

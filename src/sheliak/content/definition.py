@@ -1,8 +1,8 @@
 """The base of everything that can be written as data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationInfo
 from pydantic_core import CoreSchema, core_schema
@@ -11,6 +11,10 @@ from sheliak.core import did_you_mean
 
 from .context import Context
 from .documents import without_origins
+from .errors import Finding
+
+if TYPE_CHECKING:
+    from .library import Library
 
 _T = TypeVar("_T")
 _SCALARS = ("int", "float", "bool", "str")
@@ -48,6 +52,10 @@ class Definition(BaseModel):
 
     id: str = ""
     """`feature:type/name`, set by the loader. Python definitions may set their own."""
+
+    def findings(self, library: "Library") -> Iterable[Finding]:
+        """Override for checks that are slow or need other assets. Only `sheliak check` asks."""
+        return ()
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:

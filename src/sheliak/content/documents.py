@@ -35,6 +35,7 @@ class Source:
         self.feature = feature
         self._text = text
         self._lines: dict[KeyPath, int] | None = None
+        self.is_option = text is None
 
     def line_of(self, path: KeyPath) -> int:
         if self._text is None:
@@ -50,6 +51,8 @@ class Inherited(str):
     """Text from another feature's file. If it is an id or a path, it means what it meant there."""
 
     feature: str
+    from_option: bool
+    """On the command line, an id may name an asset of any feature."""
 
 
 class Refused(float):
@@ -76,9 +79,10 @@ class Node:
             return {key: child.plain(feature) for key, child in value.items()}
         if type(value) is list:
             return [child.plain(feature) for child in value]
-        if type(value) is str and feature is not None and feature != self.source.feature:
+        source = self.source
+        if type(value) is str and feature and (feature != source.feature or source.is_option):
             value = Inherited(value)
-            value.feature = self.source.feature
+            value.feature, value.from_option = source.feature, source.is_option
         return value
 
     def at(self, path: Iterable[str | int]) -> "Node":

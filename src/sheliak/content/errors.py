@@ -20,6 +20,14 @@ class Problem(NamedTuple):
         return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+class Finding(NamedTuple):
+    """What `sheliak check` should say of a table that loaded. `path` leads from it to the key."""
+
+    path: tuple[str | int, ...]
+    cause: str
+    warning: bool = False
+
+
 class ContentError(SheliakError):
     """Every problem that one run found, each once, by file and line."""
 

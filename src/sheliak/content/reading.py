@@ -135,7 +135,7 @@ class Reading(Context):
         wanted = self.implied_type or (cls.asset_type if cls else "")
         writer = self._writer(text)
         try:
-            asset_id = resolve_id(text, wanted, self._catalog.features, writer.nearest_first)
+            asset_id = self._find(text, wanted, writer)
         except LookupError as error:
             raise _unknown(error, writer.understood) from None
         found = split_id(asset_id)[1]
@@ -144,6 +144,14 @@ class Reading(Context):
             if self.implied_type or not (cls and default and issubclass(default, cls)):
                 raise ValueError(f"must be an asset in {wanted}/, not {asset_id!r}")
         return asset_id
+
+    def _find(self, text: str, asset_type: str, writer: Scope) -> str:
+        try:
+            return resolve_id(text, asset_type, self._catalog.features, writer.nearest_first)
+        except LookupError:
+            if not getattr(text, "from_option", False):
+                raise
+        return resolve_id(text, asset_type, self._catalog.features)
 
     def _contained_asset(self, cls: type[Definition], text: str) -> Definition:
         asset_id = self._resolve(cls, text)
