@@ -13,7 +13,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import motion, options
+from . import motion, options, testing
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(motion.app, name="motion")
+app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
 
 def _listings(catalog: "Catalog") -> tuple["tuple[Listing, ...]", list[str]]:

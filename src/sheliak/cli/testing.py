@@ -1,0 +1,63 @@
+"""`sheliak test`: checks a feature's files, then runs its tests with pytest."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sheliak.core import SheliakError
+
+from . import options
+from .opening import open_content
+
+PASS_ON = {"ignore_unknown_options": True}
+_PASSED, _FAILED, _NO_TESTS = 0, 1, 5
+
+
+def run_tests(
+    context: typer.Context,
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH] [PYTEST OPTIONS]",
+            help="A feature, a folder or a test file; by default, this folder.",
+        ),
+    ] = None,
+    content: options.Content = None,
+    sets: options.Overrides = None,
+    log: options.Logs = None,
+) -> None:
+    """Run a game's scenario tests. Other options, such as -k NAME, go to pytest."""
+    from sheliak.lab.surroundings import features_around
+
+    arguments = list(arguments or ())
+    if not arguments or arguments[0].startswith("-"):
+        # Given a path after its options, pytest must not get this folder as well.
+        named = [word for word in arguments if word.partition("::")[0].endswith(".py")]
+        target = named[0] if named else os.curdir
+        arguments += [] if named else [target]
+    else:
+        target = arguments[0]
+    path = Path(target.partition("::")[0])
+    if not path.exists():
+        raise SheliakError(f"{path}: there is no such file or folder")
+
+    own = features_around(path)
+    catalog = open_content(context, [*own, *(content or ())], sets, log, runs=False)
+    catalog.check(name for name, feature in catalog.features.items() if feature.folder in own)
+
+    outer = context.parent.params if context.parent else {}
+    shared = (("content", "content", content), ("set", "sets", sets), ("log", "log", log))
+    passed = [
+        f"--sheliak-{option}={value}"
+        for option, key, values in shared
+        for value in (*(outer.get(key) or ()), *(values or ()))
+    ]
+    pytest = [sys.executable, "-m", "pytest", "-p", "pytest_sheliak"]
+    status = subprocess.run([*pytest, *passed, *arguments], check=False).returncode
+    if status == _NO_TESTS:
+        raise SheliakError(f"{path}: no test was found; they are test_* functions in test_*.py")
+    raise typer.Exit(status if status in (_PASSED, _FAILED) else 2)
