@@ -112,7 +112,8 @@ class Seat:
     def request(self, text: str) -> None:
         """A request's name, and then any values: `pick who=ada`."""
         name, *pairs = re.split(r"\s+(?=\w+=)", text)
-        self._requests.append(Request(name, dict(pair.split("=", 1) for pair in pairs)))
+        values: dict[str, Any] = dict(pair.split("=", 1) for pair in pairs)
+        self._requests.append(Request(name, values))
 
     def command(self) -> Command:
         replica, view, requests = self.replica, self.world.view, tuple(self._requests)

@@ -31,10 +31,12 @@ class AnchoredView(View[Anchored]):
         for order, spot in enumerate(spots):
             if spot.actor in self._rows:
                 continue
-            row, inner = self._rows[spot.actor] = before.pop(spot.actor, None) or (
-                self.context.build(self.widget.row, self, self.node),
-                scope.row(spot.item),
-            )
+            if spot.actor in before:
+                row, inner = before.pop(spot.actor)
+            else:
+                row = self.context.build(self.widget.row, self, self.node)
+                inner = scope.row(spot.item)
+            self._rows[spot.actor] = row, inner
             row.update(inner, dt)
             if row.node.get_sort() != order:
                 row.node.reparent_to(self.node, order)
