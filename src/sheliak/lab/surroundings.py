@@ -10,21 +10,28 @@ def features_around(path: Path) -> list[Path]:
     """The feature that holds a path, with those beside it that it needs.
 
     Outside any feature: those in the nearest folder above that has some, directly or in its
-    `features` or `src`. That search ends at the project's root.
+    `features` or `src`. That search ends beside `tests` or `pyproject.toml`.
     """
     path = path.resolve()
     folders = [path, *path.parents] if path.is_dir() else list(path.parents)
     for folder in folders:
         if is_feature(folder):
             return _with_needed_neighbours(folder)
-    for folder in folders:
+    for folder in folders[: _depth_of_project(folders) + 1]:
         places = (folder, folder / "features", folder / "src")
         if found := [feature for place in places for feature in _features_in(place)]:
             return found
-        is_project = any((folder / mark).exists() for mark in ("pyproject.toml", ".git"))
-        if is_project or (folder / "tests").is_dir():
-            break
     return []
+
+
+def _depth_of_project(folders: list[Path]) -> int:
+    """With no sign of a project, the folders above belong to someone else."""
+    for depth, folder in enumerate(folders):
+        if folder.name.lower() == "tests":
+            return depth + 1
+        if (folder / "pyproject.toml").exists():
+            return depth
+    return 0
 
 
 def _features_in(folder: Path) -> list[Path]:
