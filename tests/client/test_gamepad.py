@@ -108,7 +108,7 @@ def test_a_gamepad_goes_from_the_menu_through_a_match_and_the_settings_and_back(
     couch.choose("L3")
     assert "Press a button" in couch.texts
     couch.tap("face_x")
-    assert "X was swapped: Reload is now L3." in couch.texts
+    assert "X was swapped: Combo and Reload are now L3." in couch.texts
     couch.tap("face_b")
     assert app.session.screen.focused.text == "Settings" and app.session.match.tick == tick
     couch.tap("face_b")

@@ -185,7 +185,7 @@ def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(s
     until(lambda state: "Press a key or a mouse button" in state["texts"])
     window.keep("settings_capture")
     x.click(20, 20, 3)
-    until(lambda state: "Right mouse was swapped: Aim is now Space." in state["texts"])
+    until(lambda state: "Right mouse was swapped: Staff and Aim are now Space." in state["texts"])
     window.keep("settings_keys")
     x.key("Escape")
     window.click("Quit", "front_end")

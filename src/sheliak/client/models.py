@@ -2,7 +2,7 @@
 
 from math import dist, sin, tau
 
-from sheliak.core import Triple, Vec3
+from sheliak.core import Triple, Vec3, angles_of
 from sheliak.gameplay import Model
 
 from .assets import Assets
@@ -28,6 +28,7 @@ class ModelView:
         self._last: object = None
         self._position = model.actor.position
         self._travelled = 0.0
+        self._pitch = 0.0
         self._age = 0.0
         self._grown = 1.0
 
@@ -46,7 +47,9 @@ class ModelView:
         self._last = state
         self._age += dt
         self._grown = min(1.0, self._grown + dt / _GROW_SECONDS)
-        self._travelled += dist(position, self._position)
+        self._travelled += (step := dist(position, self._position))
+        if model.points and step > 1e-4:
+            self._pitch = angles_of(position - self._position)[1]
         self._position = position
         colour = model.tint or model.colour or team_colour
         if self._base is not None:
@@ -58,7 +61,7 @@ class ModelView:
             self._prop.place(
                 (x, y, z + model.bob * sin(self._age * _BOB_RATE)),
                 yaw + model.spin * self._age,
-                -model.tumble * self._travelled,
+                self._pitch - model.tumble * self._travelled,
                 max(model.scale * swell * self._grown, 1e-3),
             )
             self._prop.set_team_colour(colour)

@@ -23,6 +23,8 @@ class Model(Component):
     """Degrees a second about the vertical."""
     tumble: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
     """Degrees end over end for each metre that it travels."""
+    points: bool = False
+    """It pitches up and down along its way, as an arrow does."""
     bob: _Metres = 0.0
     pulse: Annotated[float, Field(ge=0, le=1)] = 0.0
     """How much it swells, twice a second."""

@@ -121,7 +121,7 @@ class SettingsPage:
             elif device_of(key) == device and (key in AXES_2D) == control.is_axis:
                 others = self._controls
                 swaps = keymap.rebind(control, slot, key, others.all, others.together)
-                self._notice = " ".join(_swap_text(key, *swap) for swap in swaps)
+                self._notice = _swaps_text(key, swaps)
             else:
                 return
         except InputError as error:
@@ -188,7 +188,16 @@ def _prompt(control: Control, device: Device) -> str:
     return "Push a stick" if control.is_axis else "Press a button"
 
 
-def _swap_text(key: str, loser: Control, given: str | None) -> str:
+def _swaps_text(key: str, swaps: list[tuple[Control, str | None]]) -> str:
+    """A control that games share may take its key from one in each of them."""
+    losers: dict[str | None, list[str]] = {}
+    for loser, given in swaps:
+        losers.setdefault(given, []).append(loser.title)
+    return " ".join(_swap_text(key, titles, given) for given, titles in losers.items())
+
+
+def _swap_text(key: str, titles: list[str], given: str | None) -> str:
+    names, verb = " and ".join(titles), "is" if len(titles) == 1 else "are"
     if given is None:
-        return f"{key_label(key)} was taken from {loser.title}."
-    return f"{key_label(key)} was swapped: {loser.title} is now {key_label(given)}."
+        return f"{key_label(key)} was taken from {names}."
+    return f"{key_label(key)} was swapped: {names} {verb} now {key_label(given)}."
