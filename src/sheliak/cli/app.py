@@ -5,7 +5,8 @@ import gc
 import json
 import os
 import sys
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import motion, options, testing
+from . import motion, new, options, pack, testing
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(motion.app, name="motion")
+app.command()(new.new)
+app.command()(pack.pack)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
 
@@ -230,11 +233,18 @@ def shot(
 
 
 def main() -> None:
+    with guarded():
+        app(prog_name="sheliak")
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Around a whole command: turns its failures into plain messages and exit codes."""
     # Imports make many objects and no garbage; collecting them at start and exit is time lost.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
     try:
-        app(prog_name="sheliak")
+        yield
     except SheliakError as error:
         warn(str(error))
         sys.exit(2)

@@ -27,12 +27,18 @@ def open_content(
     """
     from sheliak.match import open_catalog
 
+    from .nearby import nearby_features
+
     if runs:
         # Navigation first: the match itself starts on physics.
         compile_ahead("ai.navigation", "physics")
     outer = context.parent.params if context.parent else {}
     show_logs([*(outer.get("log") or ()), *(logs or ())])
-    return open_catalog(
-        [*(outer.get("content") or ()), *(content or ())],
-        [*(outer.get("sets") or ()), *(sets or ())],
-    )
+    folders = [*(outer.get("content") or ()), *(content or ())]
+    overrides = [*(outer.get("sets") or ()), *(sets or ())]
+    if context.obj is not None:
+        # A packed game opens its own content.
+        packed: Catalog = context.obj(folders, overrides)
+        return packed
+    nearby = nearby_features(folders, context.params.get("experience"))
+    return open_catalog([*folders, *nearby], overrides)

@@ -1,6 +1,8 @@
 """Writing to the terminal: users' text stays text, and logs stay short."""
 
 import logging
+import os
+import shlex
 import sys
 import sysconfig
 import traceback
@@ -47,6 +49,16 @@ def say(text: str, stream: TextIO | None = None) -> None:
 
 def warn(text: str) -> None:
     say(text, sys.stderr)
+
+
+def quoted_for_shell(path: Path) -> str:
+    """A path as the user would type it here."""
+    path, here = path.absolute(), Path.cwd()
+    text = str(path.relative_to(here) if path.is_relative_to(here) else path)
+    text = f".{os.sep}{text}" if text.startswith(("-", "~")) else text
+    if os.name == "nt":
+        return f'"{text}"' if set(text) & set(" &()'") else text
+    return shlex.quote(text)
 
 
 def table(rows: Iterable[Iterable[object]]) -> str:

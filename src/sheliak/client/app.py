@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from sheliak.content import Catalog, Listing
+from sheliak.content import Catalog, Library, Listing
 from sheliak.core import Cue, HandleGroup, SheliakError
 from sheliak.gameplay.hud import Widget
 from sheliak.match import Match
@@ -309,7 +309,8 @@ def play(
     chosen = None if settings["quality"] == "auto" else settings["quality"]
     with HandleGroup() as parts:
         quality = os.environ.get("SHELIAK_QUALITY") or chosen
-        display = parts.add(open_display(settings.window_size, quality=quality))
+        title = Library(catalog).get(catalog.resolve(FRONT_END, "listings"), Listing).title
+        display = parts.add(open_display(settings.window_size, title=title, quality=quality))
         if settings["fullscreen"]:
             display.resize(settings.window_size, fullscreen=True)
         app = parts.add(App(display, catalog, latency, file, rig))

@@ -25,7 +25,13 @@ def search_places(shipped: Path, content: Iterable[Path | str] = ()) -> list[Pat
     if empty:
         cause = f"there is no {MANIFEST} in this folder, nor in the folders directly inside it"
         raise ContentError(Problem(str(place), 0, cause) for place in empty)
-    return [shipped, *local, *named, *_installed_places()]
+    if installed := _installed_places():
+        # The copy that is being worked on stands in for one that was installed from it.
+        at_hand = discover(filter(os.path.exists, (*local, *named)))
+        installed = [
+            p for p in installed if not (is_feature(p) and read_feature(p).name in at_hand)
+        ]
+    return [shipped, *local, *named, *installed]
 
 
 def discover(places: Iterable[Path | str]) -> dict[str, Feature]:

@@ -16,14 +16,17 @@ CLASSES = (*gameplay.CLASSES, *generate.CLASSES, *interactions.CLASSES, *sounds.
 Folder = str | PathLike[str]
 
 
-def open_catalog(content: Folder | Iterable[Folder] = (), overrides: Iterable[str] = ()) -> Catalog:
+def open_catalog(
+    content: Folder | Iterable[Folder] = (), overrides: Iterable[str] = (), *, search: bool = True
+) -> Catalog:
     """Scan the shipped games, `./features`, the `content` folders and installed packages.
 
-    `overrides` are `TYPE/NAME.FIELD=VALUE` texts. Many matches may share one catalog.
+    `overrides` are `TYPE/NAME.FIELD=VALUE` texts. Many matches may share one catalog. Without
+    `search`, there is only `content`.
     """
     folders = [content] if isinstance(content, str | PathLike) else content
     return Catalog(
-        search_places(SHIPPED, map(Path, folders)),
+        search_places(SHIPPED, map(Path, folders)) if search else map(Path, folders),
         CLASSES,
         tags=gameplay.TAGS,
         overrides=[overrides] if isinstance(overrides, str) else overrides,
