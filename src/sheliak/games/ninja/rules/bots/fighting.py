@@ -91,10 +91,12 @@ class WatchBoss(Service):
     """Notes a boss whose attack the bot has noticed, until the attack is over."""
 
     attacker: ActorKey
+    committed: Share = 0.45
+    """This far into reviving a partner, it takes the blow."""
 
     def run(self, agent: Agent) -> None:
-        noticed = agent.actor.get(Reflexes).noticed
-        enemies = agent.actor.get(NinjaPilot).enemies
+        pilot, noticed = agent.actor.get(NinjaPilot), agent.actor.get(Reflexes).noticed
+        enemies = pilot.enemies if pilot.ninja.revive_progress < self.committed else []
         seen = (e for e in enemies if noticed.get(e.id, inf) <= agent.clock.now)
         agent.blackboard[self.attacker] = next((e for e in seen if e.get(Boss).attack), None)
 

@@ -44,10 +44,17 @@ class NinjaPilot(Component):
         self.pawn: Actor | None = None
         self.senses = self.actor.get(Senses)
         self.game, self._controller = self.scene.get(Game), self.actor.get(Controller)
+        self.view: tuple[float, float] | None = None
+        """A yaw and pitch to turn to; None looks where it walks."""
+        self.charge: Vec3 | None = None
+        """A direction to run in, on the navmesh or off it."""
+        self.sneaking: bool | None = None
+        """None leaves it to `quiet`."""
+        self.holding: tuple[str, ...] = ()
         self.mark: Actor | None = None
         """The guard that it is stalking, whom its partner leaves to it."""
         self.spared: dict[Actor, float] = {}
-        """Until when it leaves alone each enemy that it could not get at."""
+        """Until when it leaves alone each enemy or anchor that it could not get at."""
         self.quiet = False
         """It sneaks, unless its task is in a hurry."""
         self.bold_until = 0.0
@@ -143,14 +150,8 @@ class NinjaPilot(Component):
         return off < _ON_TARGET
 
     def _relax(self) -> None:
-        self.view: tuple[float, float] | None = None
-        """A yaw and pitch to turn to; None looks where it walks."""
-        self.charge: Vec3 | None = None
-        """A direction to run in, on the navmesh or off it."""
-        self.sneaking: bool | None = None
-        """None leaves it to `quiet`."""
-        self.holding: tuple[str, ...] = ()
-        self.mark = None
+        self.view = self.charge = self.sneaking = self.mark = None
+        self.holding = ()
         if self.pawn is not None:
             self.navigator.stop()
 

@@ -58,11 +58,11 @@ class PursueGoal(TreeTask):
         until = agent.clock.now + self.seconds
         with pilot.errand():
             while not goal.done and (agent.clock.now < until or pilot.holding):
-                if usable is not None and Usable.nearest(pilot.body) is usable:
+                if (near := Usable.nearest(pilot.body)) and near is usable:
                     pilot.halt()
                     # Letting go now and then makes a new press, if a blow cut the last one short.
-                    idle = usable.user is None and not pilot.holding
-                    pilot.holding = (USE,) if idle or usable.user == pilot.body.id else ()
+                    idle = near.user is None and not pilot.holding
+                    pilot.holding = (USE,) if idle or near.user == pilot.body.id else ()
                 elif pilot.head_for(goal.position, reach):
                     pilot.holding = ()
                     pilot.sneaking = True if self._is_ahead(pilot, goal.position) else None

@@ -152,7 +152,7 @@ class WatchStep(Service):
     def run(self, agent: Agent) -> None:
         pilot, sentry = agent.actor.get(NinjaPilot), None
         if pilot.navigator.moving and agent.clock.now >= pilot.bold_until:
-            step = pilot.position + Vec3(*pilot.navigator.direction, 0.0).unit() * self.ahead
+            step = pilot.position + Vec3(*pilot.navigator.direction).unit() * self.ahead
             guards = filter(is_unaware, pilot.enemies)
             sentry = next((guard for guard in guards if overlooks(guard, step)), None)
             agent.blackboard[self.exposed] = step

@@ -6,6 +6,8 @@ from .knock_out import KnockOut
 from .lookout import Lookout
 from .walking import FindPlayer, GoTo, Patrol, SetSpeed, SizeUpPlayer
 
+__all__ = ["Guard"]
+
 CLASSES: list[type] = [
     AttackWhileInSight,
     EnterState,
