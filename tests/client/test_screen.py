@@ -86,7 +86,7 @@ def test_a_model_of_nothing_or_of_nonsense_draws_without_an_error(display):
     for value in (1, -1e300, float("nan"), 10**400, "x", [1, "a"], [{"x": "a"}], (1, 2, None)):  # noqa: B007
         screen.update(0.1)
         display.pixels()
-    assert "SHELIAK" in screen.texts()
+    assert "CHOOSE A GAME" in screen.texts()
 
 
 @offscreen
