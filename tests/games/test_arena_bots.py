@@ -20,7 +20,7 @@ def test_a_bot_escapes_a_chain_that_only_a_far_bomb_starts():
         outlook = bot.controller.actor.get(GridPilot).outlook
         assert outlook.safety((3, 4), garden.time) == pytest.approx(0.9)
         garden.run(1.5)
-        assert [blast.chained for blast in garden.all("Bomb.Exploded")][:2] == [False, True]
+        assert [blast.chained for blast in garden.events("Bomb.Exploded")][:2] == [False, True]
         assert bot.pawn.get(Health).alive
 
 
@@ -30,16 +30,14 @@ def test_a_bot_with_no_way_out_keeps_its_bomb():
             garden.put("crate", cell)
         garden.stand(garden.players[1], (4, 4))
         garden.run(6)
-        assert not garden.all("Bomb.Placed")
+        garden.expect_no("Bomb.Placed")
 
 
 def test_a_bot_digs_its_way_to_an_idle_player_collecting_as_it_goes():
     with Garden(players=("Ada",), bots=1, seed=2) as garden:
         ada, bot = garden.players
-        while not garden.all("Death.Started"):
-            garden.run(1)
-        assert garden.all("PowerUp.Taken")
-        death = garden.all("Death.Started")[0]
+        death = garden.wait_for("Death.Started", within=300)
+        garden.expect("PowerUp.Taken")
         assert (death.player, death.killer) == (ada.id, bot.id)
 
 
@@ -59,7 +57,7 @@ def test_matches_end_with_a_winner_and_rivals_bombs_decide_them(seeds):
         with Garden(players=(), bots=4, seed=seed) as garden:
             garden.run(1800)
             assert garden.finished and garden.scores[garden.winner] == 3
-            for message in garden.heard:
+            for message in garden.events():
                 if message.event == "Death.Started":
                     cause = {None: "wall", message.actor: "own"}.get(message.instigator, "rival")
                     causes[cause] += 1

@@ -24,7 +24,7 @@ def test_each_round_lays_new_blocks_and_keeps_the_corners_clear():
         assert len(first) == round((113 - 4 * 5) * 0.7)
         assert not first & {(0, 0), (1, 0), (2, 0), (0, 2), (12, 10), (12, 8), (1, 1)}
         assert sum(block.prize is not None for block in garden.board.obstacles.values()) == 22
-        garden.players[0].pawn.get(Health).kill()
+        garden.kill(garden.players[0])
         garden.run(4)
         assert len(garden.board.obstacles) == len(first) and set(garden.board.obstacles) != first
 
@@ -32,22 +32,22 @@ def test_each_round_lays_new_blocks_and_keeps_the_corners_clear():
 def test_no_one_moves_or_places_a_bomb_during_the_countdown(garden):
     ada, bob, cy = garden.players
     for player in (bob, cy):
-        player.pawn.get(Health).kill()
+        garden.kill(player)
     garden.run(4)
     start = ada.pawn.position
-    garden.push(ada, (1, 0), 0.5)
-    garden.step({ada: BOMB})
+    garden.move(ada, 1, 0, seconds=0.5)
+    garden.press(ada, BOMB)
     assert ada.pawn.position == approx(start, abs=0.01) and not garden.board.bombs
 
 
 def test_a_bomb_lets_its_placer_off_then_is_solid_and_counts_against_the_limit(garden):
     ada = garden.players[0]
     garden.stand(ada, (4, 4))
-    garden.step({ada: BOMB})
-    garden.push(ada, (1, 0), 0.6)
+    garden.press(ada, BOMB)
+    garden.move(ada, 1, 0, seconds=0.6)
     assert garden.cell(ada) == (6, 4)
-    garden.step({ada: BOMB})
-    garden.push(ada, (-1, 0), 1)
+    garden.press(ada, BOMB)
+    garden.move(ada, -1, 0, seconds=1)
     assert garden.cell(ada) == (5, 4) and list(garden.board.bombs) == [(4, 4)]
 
 
@@ -69,12 +69,12 @@ def test_a_blast_stops_at_pillars_breaks_one_block_and_lingers(garden):
 def test_walking_into_a_lingering_flame_kills_and_ones_own_bomb_is_named(garden):
     ada = garden.players[0]
     garden.stand(ada, (4, 4))
-    garden.step({ada: BOMB})
+    garden.press(ada, BOMB)
     garden.stand(ada, (7, 4))
     garden.run(2.5)
-    assert not garden.all("Damage")
-    garden.push(ada, (-1, 0), 0.3)
-    (damage,), (death,) = garden.all("Damage"), garden.all("Death.Started")
+    garden.expect_no("Damage")
+    garden.move(ada, -1, 0, seconds=0.3)
+    (damage,), (death,) = garden.events("Damage"), garden.events("Death.Started")
     assert damage.instigator == death.instigator == death.actor == ada.pawn.id
     assert ada.kills == 0
 
@@ -87,10 +87,10 @@ def test_a_chain_goes_off_at_once_and_each_flame_is_its_own_placers(garden):
     garden.blasts.place((4, 6), 2, ada.pawn)
     garden.stand(cy, (6, 4))
     garden.run(1.4)
-    blasts = garden.all("Bomb.Exploded")
+    blasts = garden.events("Bomb.Exploded")
     assert [blast.chained for blast in blasts] == [False, True, True]
     assert len({blast.time for blast in blasts}) == 1 and (4, 8) in garden.board.flames
-    (death,) = garden.all("Death.Started")
+    (death,) = garden.events("Death.Started")
     assert (death.player, death.killer, death.instigator) == (cy.id, bob.id, bob.pawn.id)
 
 
@@ -106,9 +106,9 @@ def test_a_dead_players_last_bomb_is_still_theirs(garden):
     ada, bob, _ = garden.players
     garden.stand(bob, (4, 4))
     garden.blasts.place((4, 4), 1, ada.pawn)
-    ada.pawn.get(Health).kill()
+    garden.kill(ada)
     garden.run(2.5)
-    assert garden.all("Death.Started")[-1].killer == ada.id
+    assert garden.events("Death.Started")[-1].killer == ada.id
 
 
 def test_a_power_up_appears_as_the_flame_dies_and_the_next_blast_destroys_it(garden):
@@ -140,7 +140,7 @@ def test_power_ups_stack_to_a_limit_and_last_one_round(garden, name, attribute, 
         garden.step()
     assert not garden.board.power_ups and len(ada.abilities.effects) == 1
     for player in (bob, cy):
-        player.pawn.get(Health).kill()
+        garden.kill(player)
     garden.run(4)
     assert ada.abilities[attribute] == values[0]
 
@@ -148,10 +148,10 @@ def test_power_ups_stack_to_a_limit_and_last_one_round(garden, name, attribute, 
 def test_the_last_one_standing_takes_the_round_and_three_rounds_the_match(garden):
     ada, bob, cy = garden.players
     for won in (1, 2, 3):
-        bob.pawn.get(Health).kill()
+        garden.kill(bob)
         garden.run(6)
         assert bob.pawn is None and garden.scores[ada.team] == won - 1
-        cy.pawn.get(Health).kill()
+        garden.kill(cy)
         garden.run(7)
         assert garden.scores == {1: won, 2: 0, 3: 0, 4: 0}
     garden.run(9)
@@ -163,7 +163,7 @@ def test_falling_together_is_a_draw(garden):
         garden.stand(player, cell)
     garden.blasts.place((4, 4), 1)
     garden.run(3.2)
-    assert [end.winner for end in garden.all("Round.Ended")] == [None]
+    assert [end.winner for end in garden.events("Round.Ended")] == [None]
     assert not any(garden.scores.values()) and garden.game.state.banner == "Draw"
 
 
@@ -178,10 +178,8 @@ def test_the_walls_close_in_on_players_who_hide_and_are_gone_next_round():
     with Garden(BARE, "arena:experiences/arena.rules.SuddenDeath.after=1") as garden:
         ada = garden.players[0]
         garden.stand(ada, (6, 4))
-        while not garden.all("Round.Ended"):
-            assert garden.time < 60
-            garden.step()
-        assert [death.instigator for death in garden.all("Death.Started")] == [None, None]
+        garden.wait_for("Round.Ended", within=60 - garden.time)
+        assert [death.instigator for death in garden.events("Death.Started")] == [None, None]
         assert garden.scores[ada.team] == 1 and not garden.board.is_open((0, 0))
         garden.run(3)
         assert not garden.board.walls and len(garden.board.floor) == 113
@@ -191,7 +189,7 @@ def test_the_walls_close_in_on_players_who_hide_and_are_gone_next_round():
 def test_a_pawn_slides_into_a_lane_that_it_nearly_misses(garden, off):
     ada = garden.players[0]
     garden.stand(ada, (4, 4), (off, 0, 0))
-    garden.push(ada, (0, 1), 1)
+    garden.move(ada, 0, 1, seconds=1)
     x, y, _ = ada.pawn.position - garden.board.grid.centre((4, 4))
     assert x == approx(0, abs=0.02) and y > 3
 
@@ -199,15 +197,15 @@ def test_a_pawn_slides_into_a_lane_that_it_nearly_misses(garden, off):
 def test_a_pawn_square_to_a_pillar_stays_put(garden):
     ada = garden.players[0]
     garden.stand(ada, (5, 4))
-    garden.push(ada, (0, 1), 0.5)
+    garden.move(ada, 0, 1, seconds=0.5)
     assert ada.pawn.position == approx(garden.board.grid.centre((5, 4)), abs=0.01)
 
 
 def test_a_second_key_takes_the_next_turning(garden):
     ada = garden.players[0]
     garden.stand(ada, (2, 4))
-    garden.push(ada, (1, 0), 0.25)
-    garden.push(ada, (1, 1), 1)
+    garden.move(ada, 1, 0, seconds=0.25)
+    garden.move(ada, 1, 1, seconds=1)
     assert garden.cell(ada) in ((4, 6), (4, 7))
 
 
@@ -233,7 +231,7 @@ def test_only_a_living_human_has_an_arrow_overhead():
 
 def test_a_player_who_leaves_takes_their_bombs_along(garden):
     ada, bob, _ = garden.players
-    garden.step({ada: BOMB, bob: BOMB})
+    garden.press(ada, BOMB), garden.press(bob, BOMB)
     garden.leave(ada)
     assert [bomb.actor.owner for bomb in garden.board.bombs.values()] == [bob.id]
 

@@ -1,64 +1,58 @@
 from collections import defaultdict
+from functools import partial
 from math import cos, sin
 
 import pytest
 
-from sheliak import Match
 from sheliak.core import Tracer
-from sheliak.gameplay import Health, Scoring
+from sheliak.gameplay import Scoring
 from sheliak.gameplay.bots import Objective
-from tests.support.matches import catalog, heard, place
 
 AWAY = (0, -26, 3.5)
 
 
-def open_control(*overrides):
-    return Match("control", bots=0, players=("Ada", "Bob", "Cy"), catalog=catalog(*overrides))
+@pytest.fixture
+def open_control(scenario):
+    return partial(scenario, "control", players=("Ada", "Bob", "Cy"))
 
 
 def points_of(match):
     return match.game.state.actor.get(Scoring).points
 
 
-def start_play(match):
-    while "Game.Playing" not in match.game.state.phases:
-        match.step()
-    match.run(0.2)
-
-
-def stand(player, point):
+def stand(match, player, point):
     x, y, z = point.actor.position
-    place(player, (x - 1 + player.id % 3, y, z + 0.05))
+    match.place(player, (x - 1 + player.id % 3, y, z + 0.05))
 
 
 @pytest.fixture
-def match():
+def match(open_control):
     """Ada and Cy against Bob, just after play has begun."""
-    with open_control() as match:
-        start_play(match)
-        yield match
+    match = open_control(phase="Game.Playing")
+    match.run(0.2)
+    return match
 
 
 def test_a_lone_team_captures_a_point_in_five_seconds(match):
     (ada, bob, _), (a, b, c) = match.players, points_of(match)
-    captures = heard(match, "Control.Captured")
-    stand(ada, b)
+    stand(match, ada, b)
     match.run(4.9)
     assert b.holder is None and b.progress == pytest.approx(0.98, abs=0.01)
     report = ada.actor.components["ControlReport"]
     assert (report.point, report.status, report.ours) == ("B", "capturing", True)
     match.run(0.15)
     assert (a.holder, b.holder, c.holder) == (None, 1, None)
+    captures = match.events("Control.Captured")
     assert [(m.point, m.team, m.players) for m in captures] == [("B", 1, [ada.id])]
     assert (report.news, bob.actor.components["ControlReport"].news) == ("captured", "taken")
-    place(ada, AWAY)
+    match.place(ada, AWAY)
     match.run(0.1)
     assert report.point == ""
 
 
 def test_a_second_teammate_makes_it_four_seconds(match):
     (ada, _, cy), b = match.players, points_of(match)[1]
-    stand(ada, b), stand(cy, b)
+    stand(match, ada, b), stand(match, cy, b)
     match.run(3.9)
     assert b.holder is None
     match.run(0.15)
@@ -67,41 +61,41 @@ def test_a_second_teammate_makes_it_four_seconds(match):
 
 def test_a_contest_pauses_a_capture_until_one_side_is_dead(match):
     (ada, bob, cy), b = match.players, points_of(match)[1]
-    contests = heard(match, "Control.Contested")
-    stand(ada, b)
+    stand(match, ada, b)
     match.run(2)
-    stand(bob, b), stand(cy, b)
+    stand(match, bob, b), stand(match, cy, b)
     match.run(8)
     assert b.progress == pytest.approx(0.4, abs=0.01)
-    assert b.status == "contested" and len(contests) == 1
-    bob.pawn.get(Health).kill()
+    assert b.status == "contested"
+    match.expect("Control.Contested", times=1)
+    match.kill(bob)
     match.run(2.6)
     assert b.holder == 1
 
 
 def test_an_enemys_point_is_neutralised_before_it_is_captured(match):
     (ada, bob, _), a = match.players, points_of(match)[0]
-    stand(ada, a)
+    stand(match, ada, a)
     match.run(5.1)
-    events = heard(match, "Control")
-    place(ada, AWAY), stand(bob, a)
+    match.forget()
+    match.place(ada, AWAY), stand(match, bob, a)
     match.run(2.9)
     assert a.holder == 1 and a.actor.get(Objective).urgency == {1: 2}
     match.run(0.2)
     assert a.holder is None and a.actor.get(Objective).urgency == {}
     match.run(5)
-    lost, won = events
+    lost, won = match.events("Control")
     assert (lost.event, lost.team, lost.loser) == ("Control.Neutralised", 2, 1)
     assert a.holder == won.team == 2 and won.time - lost.time == pytest.approx(5)
 
 
 def test_progress_drifts_back_when_a_point_is_left(match):
     (ada, bob, _), (a, b, _) = match.players, points_of(match)
-    stand(ada, a)
+    stand(match, ada, a)
     match.run(5.1)
-    stand(ada, b), stand(bob, a)
+    stand(match, ada, b), stand(match, bob, a)
     match.run(1.5)
-    place(ada, AWAY), place(bob, (0, 26, 3.5))
+    match.place(ada, AWAY), match.place(bob, (0, 26, 3.5))
     match.run(2)
     assert (a.progress, b.progress) == pytest.approx((0.7, 0.1), abs=0.02)
     match.run(4)
@@ -110,7 +104,7 @@ def test_progress_drifts_back_when_a_point_is_left(match):
 
 def test_each_held_point_scores_one_every_two_seconds(match):
     for player, point in zip(match.players, points_of(match), strict=True):
-        stand(player, point)
+        stand(match, player, point)
     match.run(5.1)
     assert match.scores == {1: 0, 2: 0}
     match.run(20)
@@ -119,7 +113,7 @@ def test_each_held_point_scores_one_every_two_seconds(match):
 
 def test_a_reset_restores_points_and_scores(match):
     b = points_of(match)[1]
-    stand(match.players[0], b)
+    stand(match, match.players[0], b)
     match.run(9)
     assert match.scores[1] == 2
     match.game.reset()
@@ -127,20 +121,21 @@ def test_a_reset_restores_points_and_scores(match):
     assert (b.holder, b.progress, match.scores) == (None, 0, {1: 0, 2: 0})
 
 
-def test_nothing_counts_before_or_after_play():
-    with open_control("experiences/control.rules.ControlScoring.target=2") as match:
-        ada, (a, b, _) = match.players[0], points_of(match)
-        match.run(0.2)
-        stand(ada, b)
-        match.run(3)
-        assert b.progress == 0
-        start_play(match)
-        stand(ada, b)
-        match.run(8.2)
-        assert match.winner == 1
-        stand(ada, a)
-        match.run(6)
-        assert a.progress == 0 and match.scores == {1: 2, 2: 0}
+def test_nothing_counts_before_or_after_play(open_control):
+    match = open_control(overrides="experiences/control.rules.ControlScoring.target=2")
+    ada, (a, b, _) = match.players[0], points_of(match)
+    match.run(0.2)
+    stand(match, ada, b)
+    match.run(3)
+    assert b.progress == 0
+    match.wait_for_phase("Game.Playing")
+    match.run(0.2)
+    stand(match, ada, b)
+    match.run(8.2)
+    assert match.winner == 1
+    stand(match, ada, a)
+    match.run(6)
+    assert a.progress == 0 and match.scores == {1: 2, 2: 0}
 
 
 def test_no_point_sees_a_start_and_teams_come_back_on_their_own_side(match):
@@ -152,41 +147,40 @@ def test_no_point_sees_a_start_and_teams_come_back_on_their_own_side(match):
             head = (*start.position[:2], start.position[2] + 1.7)
             assert not any(clear_line(eye, head) for eye in eyes), (point.label, start)
     ada, bob, _ = match.players
-    place(bob, AWAY)
+    match.place(bob, AWAY)
     match.game.respawn(ada)
     assert ada.pawn.position.y < -20
 
 
 @pytest.mark.parametrize("seeds", [[1], pytest.param(range(1, 11), marks=pytest.mark.slow)])
-def test_bot_matches_end_on_the_target_and_points_change_hands(seeds):
+def test_bot_matches_end_on_the_target_and_points_change_hands(scenario, seeds):
     winners = set()
     for seed in seeds:
-        with Match("control", seed=seed, bots=8, catalog=catalog()) as match:
-            captures, holders = heard(match, "Control.Captured"), defaultdict(set)
-            while not match.finished:
-                match.run(1)
-            for capture in captures:
-                holders[capture.point].add(capture.team)
-            assert match.scores[match.winner] >= 135, seed
-            assert len(holders) == 3 and {1, 2} in holders.values(), seed
-            winners.add(match.winner)
+        match = scenario("control", seed=seed, bots=8)
+        holders = defaultdict(set)
+        match.run()
+        for capture in match.events("Control.Captured"):
+            holders[capture.point].add(capture.team)
+        assert match.scores[match.winner] >= 135, seed
+        assert len(holders) == 3 and {1, 2} in holders.values(), seed
+        winners.add(match.winner)
     assert winners == {1, 2} or len(seeds) < 10
 
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_the_quarrys_launch_pads_land_on_its_benches(match, side):
     ada = match.players[0]
-    place(ada, (8.2 * side, -6.2 * side, 0))
+    match.place(ada, (8.2 * side, -6.2 * side, 0))
     match.run(3)
     x, _, z = ada.pawn.position
     assert 12 < x * side < 17 and z == pytest.approx(3.5, abs=0.1)
 
 
-def test_a_bot_that_leaves_takes_its_claim_along():
-    with Match("control", bots=1, catalog=catalog()) as match:
-        objectives = [point.actor.get(Objective) for point in points_of(match)]
-        match.run(1.5)
-        assert any(objective.claims for objective in objectives)
-        match.leave(match.players[0])
-        match.step()
-        assert not any(objective.claims for objective in objectives)
+def test_a_bot_that_leaves_takes_its_claim_along(scenario):
+    match = scenario("control", bots=1)
+    objectives = [point.actor.get(Objective) for point in points_of(match)]
+    match.run(1.5)
+    assert any(objective.claims for objective in objectives)
+    match.leave(match.players[0])
+    match.step()
+    assert not any(objective.claims for objective in objectives)
