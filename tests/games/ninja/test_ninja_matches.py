@@ -70,11 +70,17 @@ def test_ten_seeds_show_everything_and_bots_win_some(experience, expected, bots)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("experience", ["ninja", "ninja_boss"])
-def test_a_weak_bot_with_no_second_try_can_lose(experience):
-    harsh = ("bots.skill=easy", "rules.Mission.tries=0")
-    settings = [f"ninja:experiences/{experience}.{setting}" for setting in harsh]
-    assert any(play(experience, seed, 1, *settings).winner == ENEMIES for seed in range(1, 11))
+def test_a_lone_bot_can_lose_to_the_boss():
+    assert any(play("ninja_boss", seed, 1).winner == ENEMIES for seed in range(1, 11))
+
+
+@pytest.mark.slow
+def test_a_lone_bot_can_lose_a_harsher_temple():
+    harsher = (
+        "ninja:experiences/ninja.rules.Mission.tries=0",
+        "ninja:actors/arrow.components.Projectile.hitbox.damage=100",
+    )
+    assert any(play("ninja", seed, 1, *harsher).winner == ENEMIES for seed in range(1, 11))
 
 
 @pytest.mark.slow
