@@ -1,4 +1,5 @@
 import asyncio
+import gc
 
 import pytest
 
@@ -105,3 +106,18 @@ def test_a_curve_is_straight_between_points_and_flat_beyond():
     assert [curve(x) for x in (-5, 5, 10, 15, 99)] == [1, 2, 3, 1.5, 0]
     with pytest.raises(ValueError, match="must rise"):
         Curve([(1, 0), (1, 2)])
+
+
+def test_an_abandoned_task_whose_clean_up_ends_its_own_wait_is_collected_quietly():
+    cleaned = []
+
+    async def watcher(ended):
+        try:
+            await ended.wait()
+        finally:
+            ended.emit(None)
+            cleaned.append(True)
+
+    Task(watcher(Signal())).start()
+    gc.collect()
+    assert cleaned == [True]

@@ -75,8 +75,11 @@ class _Resume:
         self._turn = task._turn
 
     def __call__(self, value: Any) -> None:
-        if self._turn == self._task._turn:
-            self._task._resume(value, False)
+        task = self._task
+        # The collector runs the `finally` of an abandoned coroutine, which may end its own wait.
+        collected = not task._running and getattr(task._coroutine, "cr_running", False)
+        if self._turn == task._turn and not collected:
+            task._resume(value, False)
 
 
 def first_of(*waits: Wait[Any]) -> Wait[tuple[int, Any]]:
