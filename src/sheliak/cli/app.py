@@ -14,7 +14,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import motion, new, options, pack, testing
+from . import check, motion, new, options, pack, schema, show, testing
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(motion.app, name="motion")
 app.command()(new.new)
+app.command()(check.check)
+app.command()(show.show)
+app.command()(schema.schema)
 app.command()(pack.pack)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
@@ -41,6 +44,10 @@ def _first_listed(catalog: "Catalog") -> "Listing":
     if problems or not listings:
         raise SheliakError("\n".join(problems) or "no installed feature has a listing to play")
     return listings[0]
+
+
+def _map_of(listing: "Listing") -> str | None:
+    return listing.map.id if listing.map else None
 
 
 def _warn_of_unused(catalog: "Catalog", experience_id: str) -> None:
@@ -87,7 +94,9 @@ def front_end(
 
     listing = _first_listed(catalog)
     say(f"There is no display, so bots will play {listing.title} here in the terminal.\n")
-    with Match(listing.experience.id, bots=listing.bots, catalog=catalog, wait=False) as match:
+    with Match(
+        listing.experience.id, map=_map_of(listing), bots=listing.bots, catalog=catalog, wait=False
+    ) as match:
         report(match, simulate(match, None, narrated=True))
 
 
@@ -117,6 +126,7 @@ def list_(
 def sim(
     context: typer.Context,
     experience: options.Experience,
+    map_: options.Map = None,
     seed: options.Seed = 0,
     bots: options.Bots = None,
     skill: options.Skill = None,
@@ -144,6 +154,7 @@ def sim(
         redirect_stdout(sys.stderr) if as_json else nullcontext(),
         Match(
             experience,
+            map=map_,
             seed=seed,
             bots=bots,
             skill=_skills(skill),
@@ -166,6 +177,7 @@ def play(
     experience: Annotated[
         str | None, typer.Argument(metavar="[EXPERIENCE]", help="By default, the first listed.")
     ] = None,
+    map_: options.Map = None,
     bots: options.Bots = None,
     skill: options.Skill = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="By default, a new one.")] = None,
@@ -183,9 +195,13 @@ def play(
     from sheliak import client
 
     catalog = open_content(context, content, sets, log)
+    if experience is None:
+        listing = _first_listed(catalog)
+        experience, map_ = listing.experience.id, map_ or _map_of(listing)
     client.play(
         catalog,
-        experience or _first_listed(catalog).experience.id,
+        experience,
+        map=map_,
         bots=bots,
         skill=_skills(skill),
         seed=seed,
@@ -200,6 +216,7 @@ def shot(
     context: typer.Context,
     experience: options.Experience,
     out: Annotated[Path, typer.Option(metavar="FILE.png", help="Where the picture goes.")],
+    map_: options.Map = None,
     after: options.After = 0.0,
     seed: options.Seed = 0,
     bots: options.Bots = None,
@@ -223,6 +240,7 @@ def shot(
         catalog,
         experience,
         out,
+        map=map_,
         after=after,
         seed=seed,
         bots=bots,

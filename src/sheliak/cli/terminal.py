@@ -79,12 +79,17 @@ def failure_in_feature(error: BaseException) -> str | None:
 
 
 def _users_place(error: BaseException) -> str | None:
-    """The deepest line that is neither Sheliak's, Python's nor an installed library's."""
-    libraries = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-    others = [str(Path(__file__).parents[1]), *libraries]
+    """The deepest line that is neither Sheliak's, Python's nor an installed library's.
+
+    An installed feature is no library.
+    """
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         file = Path(frame.filename)
-        if file.is_absolute() and not any(map(file.is_relative_to, others)):
+        if not file.is_absolute() or file.is_relative_to(Path(__file__).parents[1]):
+            continue
+        in_feature = any((folder / "feature.toml").exists() for folder in file.parents)
+        if in_feature or not any(map(file.is_relative_to, libraries)):
             return f"{file}:{frame.lineno}"
     return None
 

@@ -43,8 +43,11 @@ class ClassTable:
             names = f"{holder.__module__}.{holder.__name__} and {cls.__module__}.{cls.__name__}"
             raise SheliakError(f"{names} both claim the asset type {folder!r}")
 
+    def known(self) -> list[type]:
+        return [cls for named in self._named.values() for cls in named]
+
     def choices(self, base: type) -> list[str]:
-        classes = (cls for named in self._named.values() for cls in named)
+        classes = self.known()
         return sorted({c.__name__ for c in classes if issubclass(c, base) and not isabstract(c)})
 
     def find(self, name: str, base: type[_T]) -> type[_T]:

@@ -9,7 +9,7 @@ from sheliak.core import did_you_mean
 
 from .errors import ContentError, Problem
 from .features import MANIFEST, Feature, read_feature
-from .files import entries
+from .files import entries, fold
 from .limits import MAX_FEATURES
 
 log = logging.getLogger("sheliak.content")
@@ -21,7 +21,7 @@ def search_places(shipped: Path, content: Iterable[Path | str] = ()) -> list[Pat
     """The standard places: `shipped`, `./features`, each of `content`, and installed packages."""
     local = [Path("features")] if os.path.isdir("features") else []
     named = [Path(os.path.expanduser(place)) for place in content]
-    empty = [place for place in named if os.path.isdir(place) and not _holds_features(place)]
+    empty = [place for place in named if os.path.isdir(place) and not holds_features(place)]
     if empty:
         cause = f"there is no {MANIFEST} in this folder, nor in the folders directly inside it"
         raise ContentError(Problem(str(place), 0, cause) for place in empty)
@@ -31,7 +31,36 @@ def search_places(shipped: Path, content: Iterable[Path | str] = ()) -> list[Pat
         installed = [
             p for p in installed if not (is_feature(p) and read_feature(p).name in at_hand)
         ]
-    return [shipped, *local, *named, *installed]
+    places = [shipped, *local, *named, *installed]
+    return [*places, *_needed_neighbours(named, places)]
+
+
+def _needed_neighbours(named: list[Path], places: list[Path]) -> list[Path]:
+    """A dependency that is in none of the places may lie beside the feature that needs it."""
+    needy = [read_feature(Path(os.path.realpath(place))) for place in named if is_feature(place)]
+    if all(is_feature(places[0] / name) for feature in needy for name in feature.dependencies):
+        return []
+    known, added = set(discover(filter(os.path.exists, places))), []
+    for feature in needy:
+        missing = set(feature.dependencies) - known
+        for neighbour in features_in(feature.folder.parent) if missing else ():
+            if neighbour.name in missing:
+                known.add(neighbour.name)
+                needy.append(neighbour)
+                added.append(neighbour.folder)
+    return added
+
+
+def features_in(folder: Path) -> list[Feature]:
+    """Those directly inside a folder that may hold anything."""
+    try:
+        inside = [Path(entry.path) for entry in entries(folder) if is_feature(entry.path)]
+    except OSError:
+        return []
+    # A copy made as a backup keeps the feature's name. The folder of that name is the real one.
+    features = [read_feature(path.resolve()) for path in inside]
+    real = {feature.name for feature in features if fold(feature.folder.name) == feature.name}
+    return [f for f in features if f.name not in real or fold(f.folder.name) == f.name]
 
 
 def discover(places: Iterable[Path | str]) -> dict[str, Feature]:
@@ -77,7 +106,7 @@ def _folders_in(place: Path) -> list[Path]:
     return [Path(entry.path) for entry in entries(place) if is_feature(entry.path)]
 
 
-def _holds_features(place: Path) -> bool:
+def holds_features(place: Path) -> bool:
     try:
         return bool(_folders_in(place))
     except OSError:

@@ -33,16 +33,26 @@ _Name = Annotated[str, AfterValidator(_well_named)]
 
 
 class _Manifest(Definition):
+    """Makes its folder a feature."""
+
     format: Annotated[int, Field(ge=1)]
+    """The version of this file's form: 1."""
     name: _Name
+    """What ids and other features call it."""
     description: str = ""
     dependencies: Annotated[tuple[_Name, ...], Field(max_length=MAX_FEATURES)] = ()
+    """The features whose assets, tags and classes this one may use, with theirs."""
     tags: Annotated[tuple[str, ...], Field(max_length=MAX_TAGS)] = ()
+    """The tags that it declares. Data may use no others."""
     redirects: dict[str, str] = Field(default_factory=dict, max_length=MAX_REDIRECTS)
+    """New names of tags, by their old names."""
     module: str = ""
+    """A Python file or package in the folder, whose classes data may name."""
     client_module: str = ""
+    """Imported only where there is a window."""
+    # Validated later, since they may need the feature's code.
     actions: tuple[Any, ...] = ()
-    """Validated later, since they may need the feature's code."""
+    """Run whenever the feature is activated."""
 
 
 @dataclass(eq=False)

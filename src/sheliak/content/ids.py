@@ -27,7 +27,8 @@ def resolve_id(
 ) -> str:
     """Raises `LookupError` with the cause.
 
-    `visible` is the writer's feature and then its dependencies: the first that has the asset wins.
+    `visible` is the writer's feature and then its dependencies: the first that has the asset wins,
+    unless another has it too and neither depends on the other.
     With None, as on the command line, all features are searched and a tie is refused.
     """
     named, key = _parse(text)
@@ -42,6 +43,8 @@ def resolve_id(
     for candidate in keys:
         holders = [feature for feature in searched if candidate in feature.files.paths]
         if holders:
+            if visible is not None:
+                _refuse_rivals(text, candidate, holders, features)
             return _only(text, [f"{f.name}:{candidate}" for f in holders], visible is None)
     if visible is None and not asset_type:
         found = [f"{f.name}:{k}" for f in searched for k in f.files.paths if _name(k) == key]
@@ -76,6 +79,25 @@ def _only(text: str, found: list[str], refuse_tie: bool) -> str:
     if refuse_tie and len(found) > 1:
         raise LookupError(f"{quoted(text)} could be {' or '.join(found[:8])}; write one in full")
     return found[0]
+
+
+def _refuse_rivals(
+    text: str, key: str, holders: list[Feature], features: Mapping[str, Feature]
+) -> None:
+    """A feature may hide an asset of one that it builds on. Between strangers, it would be luck."""
+    nearest, *others = holders
+    for other in others:
+        if not (_builds_on(nearest, other, features) or _builds_on(other, nearest, features)):
+            _only(text, [f"{nearest.name}:{key}", f"{other.name}:{key}"], True)
+
+
+def _builds_on(feature: Feature, other: Feature, features: Mapping[str, Feature]) -> bool:
+    names, seen = [feature.name], {feature.name}
+    for name in names:
+        new = [one for one in features[name].dependencies if one in features and one not in seen]
+        seen.update(new)
+        names += new
+    return other.name in seen
 
 
 def _not_a_dependency(text: str, needed: str, writer: Feature) -> str:

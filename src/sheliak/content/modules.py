@@ -88,7 +88,14 @@ def _import_problem(feature: Feature, key: str, error: BaseException) -> Problem
     if isinstance(error, SyntaxError) and error.filename:
         return Problem(error.filename, error.lineno or 1, f"{type(error).__name__}: {error.msg}")
     cause = f"importing this failed: {type(error).__name__}: {error}"
+    place = place_in(feature.folder, error)
+    return Problem(*place, cause) if place else feature.problem(cause, key)
+
+
+def place_in(folder: Path, error: BaseException) -> tuple[str, int] | None:
+    """The deepest file and line in a folder that an error passed through."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if Path(frame.filename).is_relative_to(feature.folder):
-            return Problem(frame.filename, frame.lineno or 1, cause)
-    return feature.problem(cause, key)
+        file = Path(frame.filename)
+        if file.is_absolute() and file.resolve().is_relative_to(folder):
+            return frame.filename, frame.lineno or 1
+    return None

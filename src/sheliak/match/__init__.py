@@ -10,17 +10,28 @@ from sheliak.core.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from .catalog import open_catalog
+    from .checks import check_content
     from .frames import ActorState, Frame, Viewer
     from .hud_model import HudModel
     from .match import Match
     from .replica import Replica
 
-__all__ = ["ActorState", "Frame", "HudModel", "Match", "Replica", "Viewer", "open_catalog"]
+__all__ = [
+    "ActorState",
+    "Frame",
+    "HudModel",
+    "Match",
+    "Replica",
+    "Viewer",
+    "check_content",
+    "open_catalog",
+]
 
 __getattr__ = lazy_exports(
     __name__,
     {
         "open_catalog": ".catalog",
+        "check_content": ".checks",
         "ActorState": ".frames",
         "Frame": ".frames",
         "Viewer": ".frames",
