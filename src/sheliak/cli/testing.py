@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,19 @@ from .opening import open_content
 
 PASS_ON = {"ignore_unknown_options": True}
 _PASSED, _FAILED, _NO_TESTS = 0, 1, 5
+_TAKE_A_PATH_OR_NAME = frozenset(
+    ("-k", "-m", "-c", "-p", "--basetemp", "--deselect", "--ignore", "--junitxml", "--rootdir")
+)
+
+
+def _target_in(arguments: list[str]) -> str | None:
+    """The first path. After an option, only a word that names something counts as one."""
+    if arguments and not arguments[0].startswith("-"):
+        return arguments[0]
+    for before, word in pairwise(arguments):
+        if before not in _TAKE_A_PATH_OR_NAME and os.path.exists(word.partition("::")[0]):
+            return word
+    return None
 
 
 def run_tests(
@@ -34,13 +48,8 @@ def run_tests(
     from sheliak.lab.surroundings import features_around
 
     arguments = list(arguments or ())
-    if not arguments or arguments[0].startswith("-"):
-        # Given a path after its options, pytest must not get this folder as well.
-        named = [word for word in arguments if word.partition("::")[0].endswith(".py")]
-        target = named[0] if named else os.curdir
-        arguments += [] if named else [target]
-    else:
-        target = arguments[0]
+    if (target := _target_in(arguments)) is None:
+        arguments.append(target := os.curdir)
     path = Path(target.partition("::")[0])
     if not path.exists():
         raise SheliakError(f"{path}: there is no such file or folder")

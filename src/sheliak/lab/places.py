@@ -1,8 +1,13 @@
 """Whom and where a test means."""
 
+from contextlib import suppress
+from math import isfinite
+
 from sheliak.core import Actor, SheliakError, Triple, Vec3
 from sheliak.gameplay.players import Player
 from sheliak.physics import Movement
+
+__tracebackhide__ = True
 
 Who = Player | Actor
 Where = Player | Actor | Triple
@@ -24,10 +29,11 @@ def actor_of(who: Who) -> Actor:
 def point_of(where: Where) -> Vec3:
     if isinstance(where, Player | Actor):
         return actor_of(where).position
-    try:
-        return Vec3(*map(float, where))
-    except (TypeError, ValueError):
-        raise SheliakError(f"a place is (x, y, z), a player or an actor, not {where!r}") from None
+    with suppress(TypeError, ValueError):
+        x, y, z = map(float, where)
+        if isfinite(x + y + z):
+            return Vec3(x, y, z)
+    raise SheliakError(f"a place is (x, y, z), a player or an actor, not {where!r}")
 
 
 def mark_of(where: Where) -> Vec3:

@@ -23,6 +23,8 @@ from sheliak.physics import Movement
 
 from .places import Where, Who, actor_of, point_of
 
+__tracebackhide__ = True
+
 ORIGIN: Triple = (0.0, 0.0, 0.0)
 
 
@@ -106,7 +108,9 @@ class Stage(Match):
         return self.catalog.tags.resolve(tag) in self._system(who).tags
 
     def find(self, what: str | type[Component]) -> list[Actor]:
-        """The actors that come from a template or have a component, oldest first."""
+        """The actors that have a component, as `"Flag"`, or come from a template, as `"flag"`."""
+        if isinstance(what, str) and what[:1].isupper():
+            what = self.game.library.component_class(what)
         actors = [actor for actor in self.scene.actors.values() if not actor.destroyed]
         if isinstance(what, str):
             template = self._template_id(what)
