@@ -36,6 +36,10 @@ Body = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Look like the humanoid in a .glb, .gltf or .fbx file."),
 ]
+Map = Annotated[
+    str | None,
+    typer.Option("--map", metavar="MAP", help="Play it on this map, in place of its own."),
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="One seed gives one match.")]
 Bots = Annotated[
     int | None,

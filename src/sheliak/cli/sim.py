@@ -12,6 +12,7 @@ from sheliak.core import Message, SheliakError
 from sheliak.core.storage import atomic_write
 from sheliak.match import Match
 
+from .progress import load_with_progress
 from .terminal import say, table
 
 LONGEST_SECONDS = 3600.0
@@ -30,6 +31,7 @@ def simulate(
     if narrated:
         _narrate(match, story.append)
     with _event_log(match, events) as flush:
+        load_with_progress(match)
         clock = match.scene.clock
         while not match.finished and clock.tick < clock.tick_at(limit):
             began = time.process_time()

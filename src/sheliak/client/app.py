@@ -100,6 +100,7 @@ class App:
         experience: str = FRONT_END,
         listing: Listing | None = None,
         *,
+        map: str | None = None,
         bots: int | None = None,
         skill: Sequence[str] | None = None,
         seed: int | None = None,
@@ -108,6 +109,8 @@ class App:
         """Start loading an experience. What shows now stays whole until the load has worked."""
         self._stop_loading()
         experience = self._catalog.resolve(experience, "experiences")
+        if map is None and listing is not None and listing.map is not None:
+            map = listing.map.id
         if listing is None and experience != self._front_end:
             listing = self.menu.listing_of(experience)
         if bots is None and listing is not None and listing.bots is not None:
@@ -116,6 +119,7 @@ class App:
             self._audio,
             self._catalog,
             experience,
+            map=map,
             players=(self.settings["name"], SECOND_PLAYER)[:players],
             settings=self.settings,
             seed=secrets.randbits(31) if seed is None else seed,
@@ -287,6 +291,7 @@ def play(
     catalog: Catalog,
     experience: str = FRONT_END,
     *,
+    map: str | None = None,
     bots: int | None = None,
     skill: Sequence[str] | None = None,
     seed: int | None = None,
@@ -299,6 +304,7 @@ def play(
     `body` is a character's file, for the first player's pawn to look like.
     """
     experience = catalog.resolve(experience, "experiences")
+    map = map and catalog.resolve(map, "maps")
     if players not in (1, 2):
         raise SheliakError(f"a window holds 1 or 2 players, not {players}")
     if players > 1:
@@ -314,7 +320,7 @@ def play(
         if settings["fullscreen"]:
             display.resize(settings.window_size, fullscreen=True)
         app = parts.add(App(display, catalog, latency, file, rig))
-        app.open(experience, bots=bots, skill=skill, seed=seed, players=players)
+        app.open(experience, map=map, bots=bots, skill=skill, seed=seed, players=players)
         app.run()
 
 

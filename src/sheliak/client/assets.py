@@ -10,6 +10,7 @@ import numpy as np
 from panda3d.core import Filename, PNMImage, Texture
 
 from sheliak.content import Library
+from sheliak.content.staging import Metered
 from sheliak.core import Actor, SheliakError, Triple
 from sheliak.gameplay import Experience
 from sheliak.generate import Body, Prop
@@ -43,10 +44,10 @@ class Assets:
         """For each body, a style that it has rehearsed."""
 
     def jobs(self, experience: Experience) -> Iterator[tuple[str, Callable[[], Any]]]:
-        def light() -> None:
-            self.art = build_map_art(experience.map)
+        def light(report: Callable[[float], object]) -> None:
+            self.art = build_map_art(experience.map, report)
 
-        yield "Lighting the level", light
+        yield "Lighting the level", Metered(light)
         loaded = [self.library.get(asset_id) for asset_id in self.library.loaded]
         for asset in loaded:
             if isinstance(asset, Body | Prop):

@@ -20,6 +20,7 @@ def photograph(
     experience: str,
     out: Path,
     *,
+    map: str | None = None,
     after: float = 0.0,
     seed: int = 0,
     bots: int | None = None,
@@ -39,7 +40,9 @@ def photograph(
         audio = parts.add(Audio(display.base, enabled=False))
         menu = parts.add(Menu(catalog))
         menu.load_more(everything=True)
-        session = parts.add(Session(audio, catalog, experience, seed=seed, bots=bots, body=rig))
+        session = parts.add(
+            Session(audio, catalog, experience, map=map, seed=seed, bots=bots, body=rig)
+        )
         match, views = session.match, session.match.experience.map.views
         if view is not None and view not in views:
             hint = did_you_mean(view, views) or f"; it has {', '.join(views) or 'none'}"

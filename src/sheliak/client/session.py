@@ -47,6 +47,7 @@ class Session:
         catalog: Catalog,
         experience: str,
         *,
+        map: str | None = None,
         players: Sequence[str] = (),
         settings: Settings | None = None,
         seed: int = 0,
@@ -67,6 +68,7 @@ class Session:
             self.match = parts.add(
                 Match(
                     experience,
+                    map=map,
                     seed=seed,
                     bots=bots,
                     skill=skill,
@@ -75,6 +77,7 @@ class Session:
                     wait=False,
                 )
             )
+            catalog = self.match.catalog
             self.assets = Assets(audio)
             if body is not None:
                 self.assets.own_body = body, lambda actor_id: self.replica.owns(actor_id)

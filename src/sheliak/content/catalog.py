@@ -1,6 +1,7 @@
 """Everything that is installed, known from folder names and manifests alone."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -79,6 +80,14 @@ class Catalog:
         if asset_type and split_id(full_id)[1] != asset_type:
             raise refusal(f"{full_id!r} is not in {asset_type}/")
         return full_id
+
+    def overridden(self, *texts: str) -> "Catalog":
+        """A copy with more overrides, over which those that it already has still win."""
+        other = copy(self)
+        other._overrides = {key: list(kept) for key, kept in self._overrides.items()}
+        for override in (parse_override(text, self.features) for text in reversed(texts)):
+            other._overrides.setdefault(override.asset_id, []).insert(0, override)
+        return other
 
     def with_dependencies(self, names: Iterable[str]) -> tuple[str, ...]:
         """These features and all that they depend on, dependencies first."""

@@ -20,6 +20,20 @@ _ASSETS_SHARE_BEFORE_JOBS = 0.4
 _STAGED_SHARE = 0.95
 
 
+class Metered:
+    """A job that says how far it is: its work is given a function to call with shares of 1."""
+
+    def __init__(self, work: Callable[[Callable[[float], object]], Any]) -> None:
+        self.share = 0.0
+        self._work = work
+
+    def __call__(self) -> Any:
+        return self._work(self._report)
+
+    def _report(self, share: float) -> None:
+        self.share = share
+
+
 class PlannedAction(NamedTuple):
     action: Action
     owner: str
@@ -143,7 +157,10 @@ class Staging:
         span = _STAGED_SHARE - _ASSETS_SHARE_BEFORE_JOBS
         while worker.thread.is_alive():
             done = min(len(worker.results), len(jobs) - 1)
-            self._advance(_ASSETS_SHARE_BEFORE_JOBS + span * done / len(jobs), jobs[done][0])
+            label, job = jobs[done]
+            share = job.share if isinstance(job, Metered) else 0.0
+            label += f": {share:.0%}" * (share > 0)
+            self._advance(_ASSETS_SHARE_BEFORE_JOBS + span * (done + share) / len(jobs), label)
             yield True
         if worker.error is not None:
             raise worker.error

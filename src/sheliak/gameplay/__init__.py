@@ -32,7 +32,11 @@ if TYPE_CHECKING:
     from .pawn_data import ActorTemplate, PawnData, PawnTemplate
     from .pawn_extension import PawnExtension
     from .players import Player
+    from .requests import PlayerRequest, Refused
+    from .roster import Slot
     from .scoring import Scoring
+    from .scripts import Script, on_request
+    from .triggers import Trigger
     from .usables import Usable
     from .zones import Zone
 
@@ -60,18 +64,29 @@ __all__ = [
     "PawnTemplate",
     "Pilot",
     "Player",
+    "PlayerRequest",
     "QuickBar",
+    "Refused",
     "Scoring",
+    "Script",
     "Skill",
+    "Slot",
+    "Trigger",
     "Usable",
     "Waypoint",
     "Weapon",
     "Zone",
+    "on_request",
 ]
 
 __getattr__ = lazy_exports(
     __name__,
     {
+        "Script": ".scripts",
+        "on_request": ".scripts",
+        "PlayerRequest": ".requests",
+        "Refused": ".requests",
+        "Slot": ".roster",
         "Abilities": ".ability_host",
         "Appearance": ".appearance",
         "Driver": ".bots.driver",
@@ -82,6 +97,7 @@ __getattr__ = lazy_exports(
         "Experience": ".experience",
         "Game": ".game",
         "Gate": ".gates",
+        "Trigger": ".triggers",
         "Usable": ".usables",
         "Health": ".health",
         "Hero": ".hero",

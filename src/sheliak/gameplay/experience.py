@@ -1,5 +1,6 @@
 """An experience, with all that a match needs to run it."""
 
+from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -12,6 +13,7 @@ from sheliak.content.faults import Fault, InvalidError
 from .bots.skills import Skill
 from .maps import Map
 from .pawn_data import ActorTemplate, PawnData
+from .roster import BOT, RosterSlot, Slot
 from .teams import Team
 
 MAX_PLAYERS = 128
@@ -52,6 +54,8 @@ class Experience(content.Experience):
     rules: ComponentSet = ComponentSet()
     """Components injected into the game state. Unlike actions, `extends` merges their fields."""
     bots: Bots | None = None
+    roster: Annotated[tuple[RosterSlot, ...], Field(max_length=MAX_PLAYERS)] = ()
+    """Players' places, each with its own team, controller, skill and pawn data."""
     physics: bool = True
     """A scene in which nothing moves or is traced, such as a menu's, loads sooner without."""
 
@@ -59,12 +63,31 @@ class Experience(content.Experience):
     def joinable_teams(self) -> int:
         return min(self.player_teams, len(self.teams))
 
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(row.as_slot() for row in self.roster)
+
+    @model_validator(mode="after")
+    def _check_roster(self) -> Self:
+        faults = []
+        if len(self.slots) > self.max_players:
+            faults.append(Fault(("roster",), f"is longer than max_players, {self.max_players}"))
+        for index, slot in enumerate(self.slots):
+            if (slot.team or 1) > self.joinable_teams:
+                cause = f"players can join only teams 1 to {self.joinable_teams}"
+                faults.append(Fault(("roster", index, "team"), cause))
+            if slot.controller == BOT and self.bots is None:
+                faults.append(Fault(("roster", index), "a bot's slot needs a [bots] table"))
+        if faults:
+            raise InvalidError(*faults)
+        return self
+
     @model_validator(mode="after")
     def _check_pawns_can_spawn(self) -> Self:
         if self.pawn_data is None:
             return self
         faults = []
-        if not self.map.starts:
+        if not (self.map.starts or self.map.mesh):
             cause = f"{self.map.id or 'it'} has no starts for a pawn to spawn at"
             faults.append(Fault(("map",), cause))
         # By name, since these classes import this module.

@@ -51,6 +51,7 @@ class Gate(Component):
         if self.scene.authority:
             self._bar_paths()
             self.listen("Usable.Used", self._on_used)
+            self.listen("Trigger.Entered", self._on_triggered)
             self.listen("Match.Reset", lambda _: self._order(False, 0.0))
 
     def on_replicated(self, changed: tuple[str, ...]) -> None:
@@ -83,6 +84,10 @@ class Gate(Component):
     def _on_used(self, message: Message) -> None:
         if self.signal and message.signal.casefold() == self.signal.casefold():
             self._order(not self.opening, self.openness)
+
+    def _on_triggered(self, message: Message) -> None:
+        if self.signal and message.signal.casefold() == self.signal.casefold():
+            self.open()
 
     def _order(self, opening: bool, openness: float) -> None:
         self.opening, self.since = opening, (self.scene.clock.now, openness)

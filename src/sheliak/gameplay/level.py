@@ -7,6 +7,7 @@ from typing import Any
 
 from sheliak import physics
 from sheliak.ai import Perception, navigation
+from sheliak.content.staging import Metered
 from sheliak.core import HandleGroup, Scene
 from sheliak.core.compiling import uncompiled_modules
 
@@ -30,7 +31,9 @@ def level_jobs(
     mesh = cache(experience.map.collision_mesh)
     yield COLLISION, lambda: physics.CollisionMesh(mesh())
     if bots is not None:
-        yield NAVMESH, lambda: navigation.bake_navmesh(mesh(), bots.agent)
+        yield NAVMESH, Metered(lambda report: navigation.bake_navmesh(mesh(), bots.agent, report))
+    if authority and experience.pawn_data and experience.map.chooses_starts:
+        yield "Choosing starts", experience.map.all_starts
 
 
 def open_level(scene: Scene, experience: Experience, prepared: Mapping[str, Any]) -> HandleGroup:

@@ -10,6 +10,7 @@ from . import actions, phase_steps, tags, visuals
 from .ability_host import Abilities
 from .aim_assist import schema as aim_assist
 from .appearance import Appearance
+from .attachments import Attached
 from .bots import schema as bots
 from .camera import schema as camera
 from .character import schema as character
@@ -31,6 +32,7 @@ from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player
 from .scoring import Scoring
+from .triggers import Trigger
 from .usables import Usable, UseNearest, UsePrompt
 from .zones import Zone
 
@@ -65,6 +67,7 @@ CLASSES: tuple[type, ...] = (
     # Components
     Abilities,
     Appearance,
+    Attached,
     Controller,
     Gate,
     Health,
@@ -78,6 +81,7 @@ CLASSES: tuple[type, ...] = (
     UsePrompt,
     Waypoint,
     Zone,
+    Trigger,
     # Actions
     actions.AddAbilities,
     actions.AddAmbience,

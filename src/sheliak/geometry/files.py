@@ -1,6 +1,8 @@
 """Reading other programs' files, within a limit."""
 
+import os
 import posixpath
+import unicodedata
 from pathlib import Path
 
 from ..core import SheliakError
@@ -47,3 +49,35 @@ def inside(folder: Path, relative: str) -> Path | None:
     except (OSError, RuntimeError, ValueError):
         return None
     return target if target.is_relative_to(root) else None
+
+
+def located(root: Path, folder: Path, written: str) -> Path | None:
+    """Like `inside`, but anywhere under `root` and in any letter case.
+
+    Exporters write the paths of the artist's own disk, so a file of the same name in `folder`, or
+    in its `textures`, stands in for one that is missing or outside.
+    """
+    written = written.replace("\\", "/")
+    name = posixpath.basename(written)
+    paths = [_in_any_case(root, folder, way) for way in (written, name, f"textures/{name}")]
+    return next((path for path in paths if path and os.path.isfile(path)), paths[0])
+
+
+def _in_any_case(root: Path, folder: Path, relative: str) -> Path | None:
+    if relative.startswith("/") or ":" in relative or "\0" in relative:
+        return None
+    try:
+        root, path = root.resolve(), folder.resolve()
+        for part in relative.split("/"):
+            if not os.path.lexists(path / part) and os.path.isdir(path):
+                alike = (name for name in sorted(os.listdir(path)) if _fold(name) == _fold(part))
+                part = next(alike, part)
+            if not (path := (path / part).resolve()).is_relative_to(root):
+                return None
+    except (OSError, RuntimeError, ValueError):
+        return None
+    return path
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()

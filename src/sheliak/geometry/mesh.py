@@ -32,7 +32,8 @@ class Mesh:
         materials = tuple(dict.fromkeys(name for part in parts for name in part.materials))
         offsets = np.cumsum([0] + [len(part.vertices) for part in parts[:-1]])
         triangles = [part.triangles + offset for part, offset in zip(parts, offsets, strict=True)]
-        ids = [np.array([materials.index(n) for n in p.materials])[p.material_ids] for p in parts]
+        places = {name: place for place, name in enumerate(materials)}
+        ids = [np.array([places[n] for n in p.materials])[p.material_ids] for p in parts]
         return cls(
             np.concatenate([part.vertices for part in parts]),
             np.concatenate(triangles).astype(np.int32),

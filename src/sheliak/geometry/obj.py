@@ -1,7 +1,7 @@
 """Reads Wavefront OBJ files: positions, faces and the names of their materials."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sheliak.core import SheliakError
 
+from .files import decoded
 from .mesh import Mesh
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -23,14 +24,8 @@ def read_obj(path: str | PathLike[str], up: str = "y") -> Mesh:
     """Read a file whose `up` axis is "y" or "z" into a Z-up mesh. No other file is opened."""
     if up.lower() not in ("y", "z"):
         raise SheliakError(f"{path}: the up axis must be 'y' or 'z', not {up!r}")
-    reader = _Reader()
-    for number, words in _statements(_read_text(Path(path))):
-        try:
-            reader.take(words)
-        except SheliakError as error:
-            raise SheliakError(f"{path}:{number}: {error}") from None
-    if not reader.material_ids:
-        raise SheliakError(f"{path}:1: there are no faces in this file; is it an OBJ file?")
+    reader = ObjReader()
+    reader.read(Path(path))
     vertices = np.array(reader.vertices, np.float64)
     if up.lower() == "y":
         vertices = np.column_stack([vertices[:, 0], 0.0 - vertices[:, 2], vertices[:, 1]])
@@ -49,11 +44,10 @@ def _read_text(path: Path) -> str:
         raise SheliakError(f"{path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise SheliakError(f"{path}:1: an OBJ file may have at most {MAX_FILE_BYTES} bytes")
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return decoded(data)
 
 
-def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
+def statements(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each statement's first line and its words. A final backslash continues a line."""
     words: list[str] = []
     first = 1
@@ -71,13 +65,25 @@ def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
         yield first, words
 
 
-class _Reader:
+class ObjReader:
     def __init__(self) -> None:
         self.vertices: list[list[float]] = []
         self.corners = array("i")
         self.material_ids = array("i")
         self.materials: dict[str, int] = {}
         self._material = "default"
+
+    def read(self, path: Path) -> None:
+        for number, words in statements(_read_text(path)):
+            try:
+                self.take(words)
+            except SheliakError as error:
+                raise SheliakError(f"{path}:{number}: {error}") from None
+        if not self.material_ids:
+            raise SheliakError(f"{path}:1: there are no faces in this file; is it an OBJ file?")
+
+    def took_face(self, words: list[str], order: Sequence[int]) -> None:
+        """For readers that keep more: which of a face's corners its triangles have."""
 
     def take(self, words: list[str]) -> None:
         keyword = words[0].lower()
@@ -104,8 +110,11 @@ class _Reader:
         if len(self.material_ids) + len(words) - 2 > MAX_TRIANGLES:
             raise SheliakError(f"a mesh may have at most {MAX_TRIANGLES} triangles")
         face = [self._index(word) for word in words]
+        order = [0, 1, 2]
         if len(face) > 3:
-            face = [face[at] for at in _triangulate(np.array([self.vertices[i] for i in face]))]
+            order = _triangulate(np.array([self.vertices[i] for i in face]))
+            face = [face[at] for at in order]
+        self.took_face(words, order)
         material = self.materials.setdefault(self._material, len(self.materials))
         if material >= MAX_MATERIALS:
             raise SheliakError(f"a mesh may have at most {MAX_MATERIALS} materials")

@@ -1,5 +1,6 @@
 """Finds the features that are installed, with every class that their data may name."""
 
+import json
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -31,6 +32,14 @@ def open_catalog(
         tags=gameplay.TAGS,
         overrides=[overrides] if isinstance(overrides, str) else overrides,
     )
+
+
+def on_map(catalog: Catalog, experience_id: str, map_name: str | None) -> Catalog:
+    """A catalog in which an experience is played on another map, of any feature."""
+    if map_name is None:
+        return catalog
+    map_id = catalog.resolve(map_name, "maps")
+    return catalog.overridden(f"{experience_id}.map={json.dumps(map_id, ensure_ascii=False)}")
 
 
 def check_own_features(catalog: Catalog, asset_id: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
-from itertools import cycle
 from math import isfinite
 from typing import Self
 
@@ -12,8 +11,9 @@ from sheliak.gameplay.bots.skills import Skill
 from sheliak.gameplay.experience import MAX_PLAYERS, Experience
 from sheliak.gameplay.game import Game
 from sheliak.gameplay.players import Player
+from sheliak.gameplay.roster import Control, Slot
 
-from .catalog import Folder, check_own_features, open_catalog
+from .catalog import Folder, check_own_features, on_map, open_catalog
 from .frames import Viewer, encode, encode_actor
 
 
@@ -24,6 +24,10 @@ class Match:
     skill, or one for each team. `players` join before the bots do. Features come from `content`
     folders with `overrides`, or from a `catalog` that is already open.
 
+    A `roster` takes the place of the experience's: all its slots join, and no bots unasked.
+
+    A `map` takes the place of the experience's own; give replicas this match's `catalog`.
+
     With `wait=False` it loads as `load_more` is called; any other use finishes the load first, so
     timing never shows in the result.
     """
@@ -32,10 +36,12 @@ class Match:
         self,
         experience: str,
         *,
+        map: str | None = None,
         seed: int = 0,
         bots: int | None = None,
         skill: str | Sequence[str] | None = None,
         players: Iterable[str] = (),
+        roster: Iterable[Slot] | None = None,
         tick_rate: int = 30,
         threads: int = 1,
         content: Folder | Iterable[Folder] = (),
@@ -52,6 +58,7 @@ class Match:
             raise SheliakError(f"a match needs at least one thread, not {threads}")
         self.catalog = catalog or open_catalog(content, overrides)
         self.experience_id = self.catalog.resolve(experience, "experiences")
+        self.catalog = on_map(self.catalog, self.experience_id, map)
         wanted = [skill] if isinstance(skill, str) else list(skill or ())
         skills = [self.catalog.resolve(name, "skills") for name in wanted]
         check_own_features(self.catalog, self.experience_id)
@@ -63,7 +70,11 @@ class Match:
         self._closed = False
         self._ticking = False
         self.game.loader.load(self.experience_id)
-        self.game.when_loaded(lambda: [self.game.join(name) for name in names])
+        slots, seating = list(roster or ()), self.game.seating
+        if roster is not None:
+            seating.use_roster, bots = False, bots or 0
+        self.game.when_loaded(lambda: [seating.seat(slot) for slot in slots])
+        self.game.when_loaded(lambda: [seating.seat_human(name) for name in names])
         self.game.when_loaded(lambda: self._add_bots(bots, skills), Priority.LOW)
         if wait:
             self._ready()
@@ -118,7 +129,18 @@ class Match:
 
     def join(self, name: str, *, team: int | None = None) -> Player:
         """Add a player, whom commands given to `step` drive."""
-        return self._ready().join(name, team=team)
+        return self._ready().seating.seat_human(name, team)
+
+    def hand_over(
+        self,
+        player: Player,
+        controller: Control,
+        *,
+        name: str | None = None,
+        skill: str | None = None,
+    ) -> None:
+        """Give a player to a `human`, a `bot`, a template or a function. All its state stays."""
+        self._ready().hand_over(player, controller, name=name, skill=skill)
 
     def leave(self, player: Player) -> None:
         self._ready().leave(player)
@@ -198,16 +220,5 @@ class Match:
         return self.game
 
     def _add_bots(self, count: int | None, skill_ids: list[str]) -> None:
-        game = self.game
-        bots = game.experience.bots
-        if bots is None:
-            if count:
-                raise SheliakError(f"{self.experience_id} has no [bots] table, so it takes no bots")
-            return
-        if count is None:
-            count = bots.wanted(len(game.players))
-        skills = [game.library.get(skill_id, Skill) for skill_id in skill_ids] or [bots.skill]
-        for number, name in zip(range(count), cycle(bots.names), strict=False):
-            lap, team = number // len(bots.names), game.next_team()
-            skill = skills[(team - 1) % len(skills)]
-            game.join(f"{name} {lap + 1}" if lap else name, team=team, skill=skill)
+        skills = [self.game.library.get(skill_id, Skill) for skill_id in skill_ids]
+        self.game.seating.add_bots(count, skills)

@@ -112,6 +112,21 @@ class NavMesh:
         found, x, y, z = scatter(self._tables, islands, x, y, reach, rng.getrandbits(32))
         return Vec3(x, y, z) if found else None
 
+    def regions(self) -> list[tuple[float, Vec3]]:
+        """The parts that no walk joins, largest first: each one's area, and a point in it."""
+        areas: dict[int, float] = {}
+        widest: dict[int, tuple[float, int]] = {}
+        for polygon, (x0, y0, x1, y1) in enumerate(self._boxes):
+            island, area = self._islands[polygon], (x1 - x0) * (y1 - y0)
+            areas[island] = areas.get(island, 0.0) + area
+            widest[island] = max(widest.get(island, (0.0, 0)), (area, polygon))
+        found = []
+        for island, (_, polygon) in widest.items():
+            (x0, y0, x1, y1), floors = self._boxes[polygon], self._floors(polygon)
+            z = float(floors[len(floors) // 2, floors.shape[1] // 2])
+            found.append((areas[island], Vec3((x0 + x1) / 2, (y0 + y1) / 2, z)))
+        return sorted(found, reverse=True)
+
     def triangles(self) -> Floats:
         """N × 3 × 3 points that follow the floor, for debug drawing."""
         cell = self.agent.cell

@@ -11,6 +11,7 @@ from sheliak.gameplay.maps import Map, Planet, Sky
 from sheliak.geometry import shapes
 
 from .art import VERTEX_COLUMNS, MapArt
+from .art.imported import Coat
 from .quality import Quality
 from .resources import geometry, never_culled, premultiplied, program, texture
 from .shadows import MOVING, STILL
@@ -19,6 +20,7 @@ _CLOUD_DEPTH = 48.0
 """How far beneath the level the clouds lie."""
 _RINGS = 2.2
 """The planet's card, in radii."""
+_ALPHA_SWITCHES = {"OPAQUE": (), "MASK": ("CUT_OUT",), "BLEND": ("BLENDED",)}
 
 
 class Scenery:
@@ -52,9 +54,35 @@ class Scenery:
             path.set_shader(distant if batch.distant else near)
             if batch.backdrop:
                 path.set_bin("fixed", -20 if batch.distant else -30)
+            if batch.coat is not None:
+                self._put_on(batch.coat, path, quality, batch.distant)
         self._add_sky(sky, quality)
         if len(art.halos):
             self._add_halos(art.halos, quality)
+
+    def _put_on(self, coat: Coat, path: Any, quality: Quality, distant: bool) -> None:
+        paint = coat.paint
+        switches = ["COATED", *_ALPHA_SWITCHES[paint.alpha], *["DISTANT"] * distant]
+        path.set_shader(program(quality, "level", "level", *switches))
+        path.set_shader_inputs(
+            picture=self._picture(coat.picture, quality),
+            emission_picture=self._picture(coat.emission_picture, quality),
+            emission=(*paint.emission, paint.cutoff),
+        )
+        path.set_two_sided(paint.two_sided)
+        if paint.alpha != "OPAQUE":
+            # Shadows know nothing of pictures, so leaves and glass would cast those of boards.
+            path.hide(STILL)
+        if paint.alpha == "BLEND":
+            path.set_attrib(premultiplied())
+            path.set_depth_write(False)
+            path.set_bin("fixed", -5)
+
+    def _picture(self, pixels: Any, quality: Quality) -> Any:
+        if (name := f"picture {id(pixels)}") not in self._textures:
+            pixels = np.full((1, 1, 4), 255, np.uint8) if pixels is None else pixels
+            self._textures[name] = texture(name, pixels, tiles=quality)
+        return self._textures[name]
 
     def _body(self, position: tuple[float, float, float], hidden_from: Any) -> Any:
         node = self._node.attach_new_node("body")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sheliak.core import Actor, Component, Cue, SheliakError, Tag, Vec3
+from sheliak.core import Actor, Component, Cue, SheliakError, Tag, Vec3, direction_of
 from sheliak.physics import Movement
 
 from ..zones import Zone
@@ -42,6 +42,10 @@ class LaunchPad(Component):
     @property
     def landing(self) -> Vec3:
         return self.actor.position + self.actor.forward * self.distance + Vec3(z=self.rise)
+
+    def map_link(self, position: Vec3, yaw: float) -> tuple[Vec3, Vec3]:
+        """Tells a map's checks where it takes pawns."""
+        return position, position + direction_of(yaw) * self.distance + Vec3(z=self.rise)
 
     def _throw(self, pawn: Actor) -> None:
         movement = pawn.find(Movement)

@@ -9,12 +9,14 @@ from .brushes import Brush
 from .map import Map, Symmetry
 from .materials import CLIP, Band, Material, Planet, Sky
 from .placements import PlacedActor, Platform, Start, View
+from .points import MapPoint
 
 __all__ = [
     "CLIP",
     "Band",
     "Brush",
     "Map",
+    "MapPoint",
     "Material",
     "PlacedActor",
     "Planet",

@@ -3,22 +3,35 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Literal, Self, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import (
+    Field,
+    PrivateAttr,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    model_validator,
+)
 
-from sheliak.content import Definition, FeatureFile
+from sheliak.content import Definition, FeatureFile, Template
+from sheliak.content.context import Context
 from sheliak.content.faults import Fault, InvalidError
 from sheliak.core import did_you_mean, wrap_angle
-from sheliak.geometry import Mesh, read_obj
+from sheliak.geometry import Mesh
 
-from .brushes import Brush, Piece, collision_of, pieces_of, turned
+from .brushes import Brush, Piece, Position, collision_of, pieces_of, turned
+from .imported import Imported, Source
+from .importing import import_level, route_named, walking
 from .materials import Material, Sky
+from .naming import plain_name
 from .placements import PlacedActor, Platform, Start, View
+from .points import with_points_turned
 
 MAX_PIECES = 8000
 """Brushes, once repeats, prefabs and symmetry are counted."""
 MAX_FACES = 100_000
+_BELOW_THE_MESH = 10.0
 
 _Path = tuple[str | int, ...]
 _Placed = TypeVar("_Placed", Start, PlacedActor)
@@ -44,14 +57,59 @@ class Map(Definition):
     brushes: tuple[Brush, ...] = Field((), max_length=4000)
     symmetry: Symmetry | None = None
     mesh: FeatureFile | None = None
-    """An OBJ file, which is solid and drawn as it is. Symmetry leaves it alone."""
+    """A .glb, .gltf or .obj level. Its named nodes place things. Symmetry leaves it alone."""
     mesh_up: Literal["y", "z"] = "y"
+    """Which axis is up in that file."""
+    mesh_scale: float = Field(1.0, ge=0.0001, le=1000)
+    """Metres to one of that file's units."""
+    routes: dict[str, Annotated[tuple[Position, ...], Field(min_length=1, max_length=256)]] = Field(
+        {}, max_length=256
+    )
+    """Named lists of points, for actors to walk."""
     starts: tuple[Start, ...] = Field((), max_length=256)
     platforms: tuple[Platform, ...] = Field((), max_length=16)
     actors: tuple[PlacedActor, ...] = Field((), max_length=1024)
     kill_height: float = Field(-30.0, ge=-5000, le=5000)
     sky: Sky = Sky()
     views: dict[str, View] = Field({}, max_length=64)
+
+    _imported: Imported | None = PrivateAttr(None)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_its_level(
+        cls, table: Any, build: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> Self:
+        level: Self = build(table)
+        if not isinstance(table, dict):
+            return level
+        if level.mesh is not None:
+            context = info.context if isinstance(info.context, Context) else None
+            source = Source(level.mesh, level.mesh_up, level.mesh_scale)
+            feature = getattr(table["mesh"], "feature", None)
+            level._adopt(import_level(source, level.routes, context, feature))
+        level._follow_routes()
+        return level
+
+    def _adopt(self, imported: Imported) -> None:
+        """Fills in what the map's own text leaves open. Nobody else has the map yet."""
+        self._imported, fields = imported, vars(self)
+        fields["views"], fields["routes"] = imported.views | self.views, imported.routes
+        sun = {k: v for k, v in imported.sun.items() if k not in self.sky.model_fields_set}
+        fields["sky"] = self.sky.model_copy(update=sun)
+        if "kill_height" not in self.model_fields_set:
+            lowest = float(imported.collision.vertices[:, 2].min(initial=0.0))
+            fields["kill_height"] = min(self.kill_height, lowest - _BELOW_THE_MESH)
+
+    def _follow_routes(self) -> None:
+        actors = list(self.actors)
+        for index, placed in enumerate(actors):
+            try:
+                if placed.route is not None:
+                    actors[index] = walking(placed, route_named(placed.route, self.routes))
+            except ValueError as error:
+                raise InvalidError(Fault(("actors", index, "route"), str(error))) from None
+        vars(self)["actors"] = tuple(actors)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -117,24 +175,55 @@ class Map(Definition):
         ]
 
     def collision_mesh(self) -> Mesh:
-        """The solid brushes and the OBJ file, without the platforms."""
+        """The solid brushes and the level's file, without the platforms."""
         brushes, imported = collision_of(self.pieces()), self.imported_mesh()
         return brushes if imported is None else Mesh.joined([brushes, imported])
 
     def imported_mesh(self) -> Mesh | None:
-        return None if self.mesh is None else read_obj(self.mesh, self.mesh_up)
+        """What is solid in the level's file."""
+        return self._imported.collision if self._imported else None
+
+    def files(self) -> tuple[Path, ...]:
+        """Those that a match reads for it, besides its own."""
+        return tuple(self._imported.stamps) if self._imported else ()
+
+    def material_for(self, name: str) -> str | None:
+        """Which of `materials` a file's name means, whatever its case or its `.001`."""
+        if name in self.materials:
+            return name
+        return next((key for key in self.materials if key.lower() == plain_name(name)), None)
 
     def surface_of(self, material: str) -> str:
         """What a foot that lands on this material sounds like."""
-        found = self.materials.get(material)
+        found = self.materials.get(self.material_for(material) or material)
+        in_file = self._imported.surfaces.get(material) if self._imported else None
+        if in_file and not (found and "surface" in found.model_fields_set):
+            return in_file
         return "Default" if found is None else self.materials.get(found.top or "", found).surface
 
     def all_starts(self) -> tuple[Start, ...]:
-        return self._with_turned(self.starts)
+        """Those written, their symmetric copies, then the level file's; or else made-up ones."""
+        starts, imported = self._with_turned(self.starts), self._imported
+        if imported is None:
+            return starts
+        if starts or imported.starts:
+            return starts + tuple(start for _, start in imported.starts)
+        if imported.chosen_starts is None:
+            from .chosen_starts import choose_starts  # Loads Numba.
+
+            imported.chosen_starts = choose_starts(self.collision_mesh(), self.kill_height)
+        return imported.chosen_starts
+
+    @property
+    def chooses_starts(self) -> bool:
+        """Whether it has a level's file and no starts, and so makes some up."""
+        return self._imported is not None and not (self.starts or self._imported.starts)
 
     def all_actors(self) -> tuple[PlacedActor, ...]:
         paired = tuple(actor for actor in self.actors if not actor.once)
-        return self.actors + self._with_turned(paired)[len(paired) :]
+        copies = map(_with_points_turned, self._with_turned(paired)[len(paired) :])
+        from_nodes = self._imported.actors if self._imported else ()
+        return (*self.actors, *copies, *(actor for _, actor in from_nodes))
 
     def all_platforms(self) -> tuple[Platform, ...]:
         if self.symmetry is None:
@@ -162,6 +251,14 @@ class Map(Definition):
             )
             for placed in written
         )
+
+
+def _with_points_turned(placed: PlacedActor) -> PlacedActor:
+    template = placed.pawn or placed.template
+    if not isinstance(template, Template):
+        return placed
+    components = with_points_turned(placed.components or template.components)
+    return placed if components is None else placed.model_copy(update={"components": components})
 
 
 def _turned_brushes(brushes: Iterable[Brush], symmetry: Symmetry) -> Iterator[Brush]:

@@ -32,6 +32,10 @@ class PlacedActor(Definition):
     team: Team | None = None
     once: bool = False
     """Left out of the map's symmetry."""
+    route: str | None = None
+    """One of the map's routes, which becomes the `waypoints` of its components."""
+    remote: bool = False
+    """It is not meant to be walked to, so `check` does not look for a way."""
     components: ComponentSet | None = None
     """Written as changes to its template's components; once loaded, the whole list."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from ...core import SheliakError
-from ..files import decoded, inside, read_bytes
+from ..files import decoded, inside, located, read_bytes
 from .fields import Field
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -19,6 +19,7 @@ MAX_JSON_VALUES = 4_000_000
 # Shading and lights change nothing that is read here, so a file may require them.
 _HARMLESS = ("KHR_materials_", "KHR_lights_")
 _SUPPORTED = ("KHR_mesh_quantization", "KHR_texture_transform")
+_SUPPORTED_IN_LEVELS = ("EXT_mesh_gpu_instancing",)
 
 
 class MissingFile(SheliakError):
@@ -26,8 +27,10 @@ class MissingFile(SheliakError):
 
 
 class Document:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, feature: Path | None = None) -> None:
+        """A level's file may name others anywhere in its `feature`'s folder."""
+        self.path, self._feature = path, feature
+        self.files = [path]
         self.warnings: list[str] = []
         self._spent = 0
         self._buffers: dict[int, memoryview] = {}
@@ -67,14 +70,30 @@ class Document:
             cause = str(error).rpartition(": ")[2]
             raise MissingFile(field.says(f"cannot read {uri[:200]!r}: {cause}")) from None
         self.spend(len(data), field)
+        self.files.append(path)
         return data
 
     def has(self, field: Field) -> bool:
         """Whether there is anything at a URI."""
         return field.text()[:5].lower() == "data:" or os.path.isfile(self._file(field))
 
+    def has_picture(self, field: Field) -> bool:
+        """A level plays on without a picture that lies outside its feature, as its server does."""
+        field.text()
+        try:
+            return self.has(field)
+        except SheliakError as error:
+            if self._feature is None:
+                raise
+            self.warnings.append(str(error))
+            return False
+
     def _file(self, field: Field) -> Path:
         uri = field.text()
+        if self._feature is not None:
+            if found := located(self._feature, self.path.parent, unquote(uri[:4096])):
+                return found
+            raise field.error(f"{uri[:200]!r} leads out of the feature; copy the file in")
         if len(uri) > 4096 or (path := inside(self.path.parent, unquote(uri))) is None:
             raise field.error(f"{uri[:200]!r} is not inside this file's folder, so it is not read")
         return path
@@ -141,7 +160,8 @@ class Document:
             raise version.error(f"this is glTF {version.text()[:20]!r}; only version 2 is read")
         required = self.root["extensionsRequired"]
         names = [entry.text() for entry in required.items(64)]
-        if lacking := [n for n in names if n not in _SUPPORTED and not n.startswith(_HARMLESS)]:
+        known = _SUPPORTED + (_SUPPORTED_IN_LEVELS if self._feature else ())
+        if lacking := [n for n in names if n not in known and not n.startswith(_HARMLESS)]:
             listed = ", ".join(repr(name[:80]) for name in lacking)
             raise required.error(f"not supported: {listed}; export the file without it")
 

@@ -61,7 +61,7 @@ class Materials:
         scaled = change["scale"].numbers((1, 1))[:, None] * turn
         return Material(
             (red, green, blue, alpha),
-            self._texture(use["index"]) if use else None,
+            self.texture(use["index"]) if use else None,
             change["texCoord"].integer(use["texCoord"].integer(0)),
             np.vstack((scaled, change["offset"].numbers((0, 0)))),
         )
@@ -69,11 +69,11 @@ class Materials:
     def check_files(self) -> None:
         """Warn of every image file that is not there, used or not."""
         for image in self._document.root["images"].items(4096):
-            if image["uri"] and not self._document.has(image["uri"]):
+            if image["uri"] and not self._document.has_picture(image["uri"]):
                 note = f"the image {image['uri'].text()[:200]!r} is missing"
                 self._document.warnings.append(image["uri"].says(note))
 
-    def _texture(self, reference: Field) -> Texture | None:
+    def texture(self, reference: Field) -> Texture | None:
         root = self._document.root
         texture = reference.entry_of(root["textures"])
         if not (source := texture["source"]):
@@ -88,7 +88,7 @@ class Materials:
             view, _ = self._document.view(image["bufferView"])
             self._document.spend(len(view), image)
             data = bytes(view)
-        elif not self._document.has(image["uri"]):
+        elif not self._document.has_picture(image["uri"]):
             return None
         else:
             try:

@@ -1,4 +1,4 @@
-"""What a window draws of a map, as arrays. It uses no Panda3D, so any thread may build it.
+"""What a window draws of a map, as arrays. It needs no window, so any thread may build it.
 
 Brushes become flat patches; each face gets a piece of a light map; rays fill that with sky light,
 bounced sun and glow. The sun itself is left to shadow maps. Bakes are cached by their inputs.

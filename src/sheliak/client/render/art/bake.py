@@ -24,10 +24,15 @@ _GLOW = 1.8
 _PROBE_GAP = 1.8
 _LAMP_GAP = 1.1
 _MAX_LAMPS = 1200
+_LAMP_REACH = 30.0
+_BULB = 0.3
 
 
 class Bake:
-    def __init__(self, patches: Patches, atlas: Atlas, sky: Sky, low: Array, high: Array) -> None:
+    def __init__(
+        self, patches: Patches, atlas: Atlas, sky: Sky, low: Array, high: Array, lamps: Array
+    ) -> None:
+        self._lamps = lamps
         self._atlas, self._low, self._high = atlas, low, high
         self._caster = Caster(patches, atlas, low, high)
         self._axes = patches.axes[atlas.face]
@@ -60,7 +65,7 @@ class Bake:
             progress(0.55 * (number + 1) / _SETS)
         glow = self._glow_light(known, lambda share: progress(0.55 + 0.45 * share))
         light, _ = atlas.smoothed(light, known, 1)
-        light[:, :3] += glow
+        light[:, :3] += glow + self._lamp_light(atlas.points, self._axes[:, 2], known)
         light, known = atlas.smoothed(light, known, 1)
         # Buried texels take their neighbours' light, or their darkness would seep out.
         spread, reached = atlas.smoothed(light, known, 1)
@@ -79,6 +84,7 @@ class Bake:
         points = self._low + (cells + 0.5) / counts * (self._high - self._low)
         rays = np.broadcast_to(_spiral(32, hemisphere=False), (len(points), 32, 3))
         light, known = self._gather(points, rays)
+        light[:, :3] += 0.4 * self._lamp_light(points, None, known)
         light[~known] = (*(self._sky * 0.6), 0.3)
         return _encode(light).reshape(*counts[::-1], 4)
 
@@ -94,6 +100,28 @@ class Bake:
         light = (weights.reshape(shape[0], 1, shape[1]) @ seen.reshape(*shape, 3))[:, 0]
         known = (hits == INSIDE).reshape(shape).mean(axis=1) < 0.15
         return np.column_stack([light, missed.reshape(shape).mean(axis=1)]), known
+
+    def _lamp_light(self, points: Array, normals: Array | None, known: Array) -> Array:
+        """From the point lights and spotlights of the level's file."""
+        light = np.zeros((len(points), 3), np.float32)
+        for lamp in self._lamps:
+            power, centre, aim, cone = lamp[:3], lamp[3:6], lamp[6:9], lamp[9]
+            reach = min(_LAMP_REACH, 9 * float(np.sqrt(power.max())))
+            near = np.flatnonzero(known & (np.abs(points - centre) < reach).all(axis=1))
+            offsets = centre - points[near]
+            distances = np.linalg.norm(offsets, axis=1) + 1e-6
+            toward = offsets / distances[:, None]
+            share = np.clip(1 - (distances / reach) ** 2, 0, 1) / (distances**2 + 0.35)
+            if normals is not None:
+                share *= np.clip((toward * normals[near]).sum(axis=1), 0, 1)
+            if cone > -1:
+                share *= np.clip((-toward @ aim - cone) * 12, 0, 1)
+            faced = np.flatnonzero(share > 0)
+            # Rays stop short, since a lamp often stands inside the mesh of its bulb.
+            short = np.maximum(distances[faced] - _BULB, 0)
+            faced = faced[self._caster.cast(points[near[faced]], toward[faced], short)[0] == SKY]
+            light[near[faced]] += share[faced, None] * power
+        return light
 
     def _glow_light(self, known: Array, progress: Callable[[float], object]) -> Array:
         """Glowing strips are too thin for random rays, so they are gathered into lamps."""

@@ -10,6 +10,7 @@ from sheliak.gameplay.maps import CLIP, Map
 
 from .atlas import Atlas, atlas_of
 from .cache import cached
+from .imported import Coat, ImportedArt, imported_art
 from .patches import Array, Patches, parts_of, patches_of
 from .patterns import PATTERNS, cloud_picture, pattern_layers
 
@@ -39,6 +40,9 @@ class Batch:
     """Scenery, beyond the shadows and the baked light."""
     backdrop: bool
     """Mostly hidden by other batches, so best drawn after them."""
+    coat: Coat | None = None
+    """A material from the level's file. `places` then begins with a place in its pictures, and
+    `paint` ends with opacity."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,10 @@ def build_map_art(level: Map, progress: Callable[[float], object] | None = None)
     """Takes seconds the first time that a map is seen. `progress` hears shares from 0 to 1."""
     report = progress or (lambda _: None)
     parts, spinners = parts_of(level)
-    patches = patches_of(parts, level.materials)
-    low, high = _play_box(level)
+    imported = imported_art(level)
+    parts += imported.parts
+    patches = patches_of(parts, level.materials | imported.materials)
+    low, high = _play_box(level, imported)
     least, most = patches.corners.min(axis=1), patches.corners.max(axis=1)
     middles = (least + most) / 2
     body = patches.body[patches.face]
@@ -79,30 +85,34 @@ def build_map_art(level: Map, progress: Callable[[float], object] | None = None)
     def bake() -> list[Array]:
         from .bake import Bake  # Loads Numba, which a cached map does without.
 
-        baker = Bake(patches, atlas, level.sky, low, high)
+        baker = Bake(patches, atlas, level.sky, low, high, imported.lamps)
         report(0.25)
         return [baker.light_map(lambda share: report(0.25 + 0.7 * share)), baker.probes()]
 
     def unbaked() -> list[Array]:
         return [np.full(shape, 128, np.uint8) for shape in ((2, 2, 4), (2, 2, 2, 4))]
 
-    arrays = (patches.corners, patches.material, patches.body, low, high)
+    arrays = (patches.corners, patches.material, patches.body, low, high, imported.lamps)
     settings = repr((patches.materials, level.sky)).encode()
     inputs = [*(array.tobytes() for array in arrays), settings]
     light_map, probes = cached(inputs, bake) if parts else unbaked()
     patterns, clouds = cached([], lambda: [pattern_layers(), cloud_picture()])
 
     vertices = _vertices(patches, atlas)
+    coat = _put_on_coats(vertices, patches, imported)
     cells = np.where((near & (body == 0))[:, None], middles[:, :2] // _BATCH, 0).astype(int)
     # Wide floors lie behind everything, so they keep to a batch of their own.
     wide = near & ((most - least)[:, :2].min(axis=1) > _BATCH)
     cells[wide] = 0
     cells[~near] = np.sign(middles[~near, :2])
     keys, group = np.unique(
-        np.column_stack([body, ~near, wide, cells]), axis=0, return_inverse=True
+        np.column_stack([body, ~near, wide, coat, cells]), axis=0, return_inverse=True
     )
+    coats = [*imported.coats, None]
     batches = tuple(
-        _batch(vertices[group.ravel() == index], int(key[0]), bool(key[1]), bool(key[2]))
+        _batch(
+            vertices[group.ravel() == index], int(key[0]), bool(key[1]), bool(key[2]), coats[key[3]]
+        )
         for index, key in enumerate(keys)
     )
     report(1.0)
@@ -120,9 +130,11 @@ def _halos(level: Map) -> Array:
     return np.array(rows).reshape(-1, 7)
 
 
-def _play_box(level: Map) -> tuple[Array, Array]:
+def _play_box(level: Map, imported: ImportedArt) -> tuple[Array, Array]:
     mesh = level.collision_mesh()
-    seen = np.array([name != CLIP for name in mesh.materials])[mesh.material_ids]
+    seen = np.array([name.partition(" (")[0] != CLIP for name in mesh.materials])[mesh.material_ids]
+    if imported.parts and not seen.any():
+        seen = ~seen  # All that is drawn is decoration, over collision of its own.
     points = mesh.corners[seen].reshape(-1, 3) if seen.any() else np.zeros((1, 3))
     return points.min(axis=0) - _MARGIN, points.max(axis=0) + np.array([*_MARGIN[:2], _HEADROOM])
 
@@ -155,10 +167,26 @@ def _vertices(patches: Patches, atlas: Atlas) -> Array:
     return np.concatenate(columns, axis=2).astype(np.float32)
 
 
-def _batch(vertices: Array, body: int, distant: bool, wide: bool) -> Batch:
+def _put_on_coats(vertices: Array, patches: Patches, imported: ImportedArt) -> Array:
+    """Gives the file's triangles their own corners, and says which coat each patch wears."""
+    triangle = patches.face - (len(patches.axes) - len(imported.coat))
+    coat = np.full(len(triangle), -1)
+    coat[triangle >= 0] = imported.coat[triangle[triangle >= 0]]
+    worn = coat >= 0
+    corners = imported.corners[triangle[worn]][:, [0, 1, 2, 2]]
+    smooth = corners[..., :3].any(axis=2, keepdims=True)
+    vertices[worn, :, 3:6] = np.where(smooth, corners[..., :3], vertices[worn, :, 3:6])
+    vertices[worn, :, 9:11] = corners[..., 3:5]
+    vertices[worn, :, 13:17] = corners[..., 5:]
+    return coat
+
+
+def _batch(vertices: Array, body: int, distant: bool, wide: bool, coat: Coat | None) -> Batch:
     first = np.arange(len(vertices), dtype=np.uint32)[:, None] * 4
     quads = (vertices[:, 2, :3] != vertices[:, 3, :3]).any(axis=1)
     halves = np.array([[0, 1, 2], [0, 2, 3]], np.uint32)
     kept = np.column_stack([np.ones(len(quads), bool), quads])
     triangles = (first[:, None] + halves)[kept]
-    return Batch(vertices.reshape(-1, vertices.shape[2]), triangles, body, distant, distant or wide)
+    return Batch(
+        vertices.reshape(-1, vertices.shape[2]), triangles, body, distant, distant or wide, coat
+    )

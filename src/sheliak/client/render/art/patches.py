@@ -15,8 +15,8 @@ Array = NDArray[Any]
 
 _UP = np.array([0.0, 0.0, 1.0])
 _SMOOTH_SIDES = 12
-_UNKNOWN = Material(pattern="tiles")
-"""For the materials of an OBJ file that the map does not describe."""
+UNKNOWN = Material(pattern="tiles")
+"""For the materials of a level's file that neither it nor the map describes."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,6 @@ def parts_of(level: Map) -> tuple[list[Part], list[Piece]]:
             parts += _dressed(level, centred, len(platforms) + len(spinners), piece.turned)
         else:
             parts += _dressed(level, piece, 0, piece.turned)
-    if mesh := level.imported_mesh():
-        for index, name in enumerate(mesh.materials):
-            used, faces = np.unique(mesh.triangles[mesh.material_ids == index], return_inverse=True)
-            solid = Solid(mesh.vertices[used], tuple(map(tuple, faces.reshape(-1, 3).tolist())))
-            known = level.materials.get(name, _UNKNOWN)
-            parts.append(Part(solid, (known.bottom or name, name, known.top or name), edges=0.0))
     return parts, spinners
 
 
@@ -145,7 +139,7 @@ def patches_of(parts: list[Part], known: dict[str, Material]) -> Patches:
         material=choices[np.arange(len(facing)), facing],
         body=by_face([part.body for part in parts], int),
         edges=by_face([part.edges for part in parts], float),
-        materials=tuple(known.get(name, _UNKNOWN) for name in names),
+        materials=tuple(known.get(name, UNKNOWN) for name in names),
     )
 
 

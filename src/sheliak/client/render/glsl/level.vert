@@ -17,9 +17,14 @@ out vec3 v_still;
 out vec3 v_moving;
 CENTROID out vec2 v_texel;
 CENTROID out vec4 v_rims;
-flat out vec3 v_normal;
 flat out vec3 v_across;
+#ifdef COATED
+out vec3 v_normal;
+out vec4 v_paint;
+#else
+flat out vec3 v_normal;
 flat out vec4 v_paint;
+#endif
 flat out vec3 v_finish;
 
 void main() {

@@ -5,7 +5,7 @@ from math import ceil, dist
 from typing import ClassVar
 
 from sheliak.abilities import Activation
-from sheliak.core import Actor, Component, Handle, Scene, Tag, Vec3, angles_of
+from sheliak.core import Actor, Component, Handle, Scene, Tag, Vec3, angles_of, direction_of
 from sheliak.gameplay import ActorTemplate, Game
 from sheliak.motion import Montage
 from sheliak.physics import Movement, Physics
@@ -35,6 +35,10 @@ class GrappleAnchor(Component):
         anchors = (self.scene.find(_Anchors) or _Anchors(self.scene)).members
         anchors.append(self)
         self.handles.on_close(lambda: anchors.remove(self))
+
+    def map_link(self, position: Vec3, yaw: float) -> tuple[None, Vec3]:
+        """Tells a map's checks that its roof can be got to."""
+        return None, position + direction_of(yaw) * self.landing
 
     @cached_property
     def landing_spot(self) -> Vec3:
