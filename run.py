@@ -4,6 +4,7 @@ python run.py [ARGS]       runs `sheliak ARGS`
 python run.py test [ARGS]  runs the tests, passing ARGS to pytest
 python run.py lint         runs ruff, mypy and import-linter
 python run.py bench [NAME] runs a benchmark
+python run.py docs [serve] builds the docs into site/, or serves them on this machine
 """
 
 import hashlib
@@ -68,7 +69,9 @@ def become(*arguments: str) -> int:
 
 def main(arguments: list[str]) -> int:
     task, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
-    if task not in ("test", "lint", "bench"):
+    # In a game's folder, or given one, `test` is the command that tests a game.
+    tests_a_game = task == "test" and Path(rest[0] if rest else ".", "feature.toml").exists()
+    if task not in ("test", "lint", "bench", "docs") or tests_a_game:
         prepare("")
         # -P keeps the working folder, which may hold anything, off the import path.
         return become("-P", "-m", "sheliak", *arguments)
@@ -76,6 +79,12 @@ def main(arguments: list[str]) -> int:
     os.chdir(ROOT)
     if task == "test":
         return become("-m", "pytest", *rest)
+    if task == "docs":
+        if rest[:1] == ["serve"]:
+            return become("-m", "mkdocs", *rest)
+        if not (status := subprocess.call([PYTHON, "-m", "mkdocs", "build", "--strict", *rest])):
+            say(f"Open {ROOT / 'site' / 'index.html'}")
+        return status
     if task == "bench":
         name, *options = rest if rest and not rest[0].startswith("-") else ["elimination", *rest]
         if not (script := Path("benchmarks", f"{name}.py")).exists():

@@ -62,6 +62,8 @@ def _create(folder: Path, feature: str) -> None:
         not folder.is_dir() or any(not entry.startswith(".") for entry in os.listdir(folder))
     ):
         raise SheliakError(f"{folder} already exists, and is left as it is; choose another name")
+    if outer := next((up for up in folder.parents if (up / "feature.toml").exists()), None):
+        raise SheliakError(f"{outer} is a game already, and cannot hold another; go up a folder")
     existed = folder.exists()
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Built aside, so that a failure leaves no half of a game.

@@ -35,18 +35,18 @@ def pack(
     from sheliak.content.features import read_feature
     from sheliak.match import check_content
 
-    from .nearby import with_neighbours
     from .pack_game import build_wheel, command_for, own_features
 
     folder = folder.expanduser().resolve()
     if not is_feature(folder):
         raise SheliakError(f"{folder}: there is no feature.toml here; name the folder of a game")
-    feature, named = read_feature(folder), content or []
-    places = [folder, *named, *with_neighbours([feature], named)]
-    catalog = open_content(context, places, sets, log, runs=False)
+    feature = read_feature(folder)
+    catalog = open_content(context, [folder, *(content or ())], sets, log, runs=False)
     command = command_for(feature.name, command)
     report = check_content(catalog, own_features(catalog, feature.name))
-    for problem in (*report.errors, *report.warnings):
+    for problem in report.warnings:
+        warn(str(problem._replace(cause=f"warning: {problem.cause}")))
+    for problem in report.errors:
         warn(str(problem))
     if report.errors:
         warn("Nothing was packed.")
