@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from math import radians, tan
 from typing import Any
+
+import msgspec
 
 from sheliak.core import Command, Cue, Request
 from sheliak.gameplay.aim_assist import AimAssist
@@ -110,7 +113,11 @@ class Seat:
         self.world.update(dt, self.hud.blend)
 
     def request(self, text: str) -> None:
-        """A request's name, and then any values: `pick who=ada`."""
+        """A `Request` as JSON; or its name, and then any values as text: `pick who=ada`."""
+        if text.startswith("{"):
+            with suppress(msgspec.DecodeError):
+                self._requests.append(msgspec.json.decode(text, type=Request))
+            return
         name, *pairs = re.split(r"\s+(?=\w+=)", text)
         values: dict[str, Any] = dict(pair.split("=", 1) for pair in pairs)
         self._requests.append(Request(name, values))

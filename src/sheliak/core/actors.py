@@ -1,6 +1,7 @@
 """Actors: an id, a place and a list of components."""
 
 import logging
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .components import Component
@@ -84,6 +85,12 @@ class Actor:
         self._attach([component])
         return component
 
+    def add_all(self, components: Sequence[Component]) -> None:
+        """Add components that need each other: all are there before any attaches."""
+        for component in components:
+            self._insert(component)
+        self._attach(list(components))
+
     def remove(self, component: Component) -> None:
         if self.components.get(component.name) is not component:
             return
@@ -121,6 +128,9 @@ class Actor:
             except BaseException:
                 self.remove(component)
                 raise
+        for component in components:
+            if component.attached:
+                component._assembled()
         for component in components:
             if isinstance(component, InitComponent):
                 self.init._add(component)

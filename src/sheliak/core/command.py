@@ -50,6 +50,7 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
     sequence: int = 0
     """Numbers a predicting client's commands; frames acknowledge it."""
     requests: tuple[Request, ...] = ()
+    """A typed `PlayerRequest` may be given in place of each."""
 
     def __post_init__(self) -> None:
         yaw, pitch, camera = self.yaw, self.pitch, self.camera
@@ -87,11 +88,15 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
             self._check_requests()
 
     def _check_requests(self) -> None:
+        if not isinstance(self.requests, tuple | list):
+            force_setattr(self, "requests", (self.requests,))
         if len(self.requests) > MAX_INPUTS:
             raise CommandError(f"a command holds at most {MAX_INPUTS} requests")
-        for request in self.requests:
+        requests = [r.as_request() if hasattr(r, "as_request") else r for r in self.requests]
+        for request in requests:
             if not isinstance(request, Request):
                 raise CommandError(f"requests holds Request objects, not {request!r}")
+        force_setattr(self, "requests", tuple(requests))
 
     def _check_inputs(self, field: str) -> None:
         tags = getattr(self, field)

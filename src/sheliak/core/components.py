@@ -1,6 +1,13 @@
 """Components: the small parts that an actor is a list of."""
 
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import (
+    Callable,
+    Coroutine,
+    Mapping,
+    MutableMapping,
+    MutableSequence,
+    MutableSet,
+)
 from copy import deepcopy
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, ClassVar, get_origin
@@ -26,7 +33,8 @@ class Component:
     """
 
     authority_only: ClassVar[bool] = False
-    """Exists only in the match, never in a replica."""
+    """Its code runs only in the match. If it has replicated fields, replicas get an inert copy."""
+    in_replicas: ClassVar[bool] = True
     tick_stage: ClassVar[TickStage] = TickStage.ABILITIES
     """When `tick` runs, if the class overrides it."""
     name: ClassVar[str] = "Component"
@@ -51,10 +59,9 @@ class Component:
         ]
         cls.setting_names = tuple(dict.fromkeys((*cls.setting_names, *own)))
         cls._mutable_defaults = tuple(
-            name
-            for name in (*cls.setting_names, *fields)
-            if isinstance(getattr(cls, name, None), list | dict | set)
+            name for name in (*cls.setting_names, *fields) if _is_mutable(getattr(cls, name, None))
         )
+        cls.in_replicas = bool(fields) or not cls.authority_only
 
     def __init__(self, **settings: Any) -> None:
         self.actor: Actor
@@ -112,10 +119,15 @@ class Component:
         return self._tick_entry
 
     def _attach(self) -> None:
+        if self.authority_only and not self.scene.authority:
+            return
         self.attached = True
         if type(self).tick is not Component.tick:
             self._entry()
         self.on_attach()
+
+    def _assembled(self) -> None:
+        """Called when all that were added with it are attached, before any init state."""
 
     def _detach(self) -> None:
         was_attached, self.attached = self.attached, False
@@ -125,6 +137,15 @@ class Component:
         finally:
             self.handles.close()
             self._tick_entry = None
+
+
+def _is_mutable(value: object) -> bool:
+    """Whether sharing it between instances would be a trap, even from inside a tuple."""
+    if isinstance(value, tuple):
+        return any(map(_is_mutable, value))
+    return isinstance(value, MutableSequence | MutableMapping | MutableSet) or (
+        hasattr(value, "tolist") and hasattr(value, "__setitem__")
+    )
 
 
 def _is_class_variable(hint: object) -> bool:

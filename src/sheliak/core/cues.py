@@ -27,6 +27,9 @@ class Cue(msgspec.Struct, frozen=True, omit_defaults=True):
     magnitude: float = 0.0
     key: int = 0
     """The prediction key of the activation that sent it, or 0."""
+    sound: str = ""
+    visual: str = ""
+    """The ids of assets to play, for a cue that needs no handler."""
 
 
 class CueRouter:

@@ -39,7 +39,7 @@ class Injector:
         self, kind: str, component: type[Component], settings: Mapping[str, Any] | None = None
     ) -> Handle:
         """`kind` is an actor kind, or the id of a template, which includes its children."""
-        if component.authority_only and not self._scene.authority:
+        if not (component.in_replicas or self._scene.authority):
             return Handle()
         settings = dict(settings or {})
         request = self._requests.setdefault((kind, component), _Request(kind, component, settings))

@@ -76,7 +76,7 @@ class Scene:
         self.actors[actor_id] = actor
         try:
             for component in components:
-                if self.authority or not component.authority_only:
+                if self.authority or component.in_replicas:
                     actor._insert(component)
             self.injector._equip(actor)
             self.spawned.emit(actor)

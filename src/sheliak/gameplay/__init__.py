@@ -34,10 +34,16 @@ if TYPE_CHECKING:
     from .players import Player
     from .requests import PlayerRequest, Refused
     from .roster import Slot
+    from .saves.fields import saved
+    from .saves.slot_format import SaveError
+    from .saves.slots import Saves, SlotInfo
+    from .saves.store import user_saves
+    from .saves.travel import Trip
     from .scoring import Scoring
     from .scripts import Script, on_request
     from .triggers import Trigger
     from .usables import Usable
+    from .waves import Waves
     from .zones import Zone
 
 __all__ = [
@@ -67,21 +73,35 @@ __all__ = [
     "PlayerRequest",
     "QuickBar",
     "Refused",
+    "SaveError",
+    "Saves",
     "Scoring",
     "Script",
     "Skill",
     "Slot",
+    "SlotInfo",
     "Trigger",
+    "Trip",
     "Usable",
+    "Waves",
     "Waypoint",
     "Weapon",
     "Zone",
     "on_request",
+    "saved",
+    "user_saves",
 ]
 
 __getattr__ = lazy_exports(
     __name__,
     {
+        "Waves": ".waves",
+        "saved": ".saves.fields",
+        "SaveError": ".saves.slot_format",
+        "Saves": ".saves.slots",
+        "SlotInfo": ".saves.slots",
+        "Trip": ".saves.travel",
+        "user_saves": ".saves.store",
         "Script": ".scripts",
         "on_request": ".scripts",
         "PlayerRequest": ".requests",

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 
-from sheliak.core import Actor, Command, Component, Handle, Signal, Triple
+from sheliak.ai import Brain
+from sheliak.core import Actor, Command, Component, Handle, Signal, Triple, Vec3
 
 from .input import InputSource
+from .players import Player
+from .requests import Requests
 
 IDLE = Command()
+GOAL_KEY = "HasGoal"
 
 Receiver = Callable[[Command, tuple[str, ...], tuple[str, ...]], object]
 """Takes a command with the input tags that it pressed and released."""
@@ -30,6 +34,24 @@ class Controller(Component):
         """Makes this tick's command, for a bot."""
         self.possessed: Signal[Actor | None] = Signal()
         self.receivers: tuple[Receiver, ...] = ()
+        self.parts: tuple[Component, ...] = ()
+        """The components that its template gave, which a hand-over replaces."""
+        self._goal: Actor | Vec3 | None = None
+
+    @property
+    def goal(self) -> Actor | Vec3 | None:
+        """Where the mode wants it. A tree sees the key `HasGoal`, and goes with `FollowGoal`."""
+        return self._goal
+
+    @goal.setter
+    def goal(self, goal: Actor | Triple | None) -> None:
+        self._goal = goal if goal is None or isinstance(goal, Actor) else Vec3(*goal)
+        self.note_goal()
+
+    def note_goal(self) -> None:
+        """Call after restarting the brain, which resets its keys."""
+        if (brain := self.actor.find(Brain)) and GOAL_KEY in brain.blackboard:
+            brain.blackboard[GOAL_KEY] = True if self._goal is not None else None
 
     def set_input(self, source: InputSource) -> None:
         self.input = source
@@ -63,9 +85,9 @@ class Controller(Component):
         for receiver in self.receivers:
             receiver(command, pressed, released)
         for request in command.requests if self.scene.authority else ():
-            self.scene.messages.send(
-                "Request", player=self.actor.owner, name=request.name, values=request.values
-            )
+            state = self.scene.actors.get(self.actor.owner or 0)
+            if state is not None and not state.destroyed:
+                self.scene.get(Requests).receive(state.get(Player), request)
 
     def possess(self, pawn: Actor | None) -> None:
         self.pawn = pawn

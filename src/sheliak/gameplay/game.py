@@ -19,27 +19,38 @@ from sheliak.core import (
     Signal,
     TickStage,
     Triple,
+    Vec3,
     Wait,
+    angles_of,
 )
 
 from .ability_host import Abilities, AbilityHosts
-from .bots.pilot import Pilot
 from .bots.skills import Skill
 from .controllers import IDLE, Controller
 from .damage import Hits
 from .experience import Experience
-from .health import is_alive
 from .items.inventory import Inventory
 from .level import level_jobs, open_level
 from .maps import Start
 from .match_state import MatchState
-from .pawn_data import ActorTemplate, PawnTemplate
+from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player, clean_name
 from .population import Population
+from .presentation import Presentation
+from .requests import Requests
+from .roster import BOT, HUMAN, Control
+from .saves.slot_format import USUAL_CARRY
+from .saves.slots import Saves
+from .saves.travel import Trip, depart
+from .seating import Seating
+from .spawn_settings import Settings, with_settings, write_changes
 from .spawning import choose_start
+from .starts import Starts
+from .tags import ASSET_CUE
 from .teams import smallest_team
 from .template_names import TemplateNames
+from .verbs import Verbs
 
 Jobs = Callable[[Experience], Iterable[tuple[str, Callable[[], Any]]]]
 
@@ -51,7 +62,7 @@ STANDARD_COMPONENTS: Mapping[str, tuple[type[Component], ...]] = {
 """What every actor of a kind has, before its template's components."""
 
 
-class Game:
+class Game(Verbs):
     """A match and each of its replicas have one. Only the match's makes actors of its own."""
 
     def __init__(self, scene: Scene, library: Library, jobs: Jobs | None = None) -> None:
@@ -68,6 +79,14 @@ class Game:
         self.state: MatchState
         self.phases: Phases
         self._jobs = jobs
+        self.requests = Requests(scene)
+        self.seating = Seating(self)
+        self.saves = Saves(self)
+        self.arrival: Trip | None = None
+        """The trip that brought the players here, if one did."""
+        self.trip: Trip | None = None
+        """The trip that the match ended with, if it did."""
+        self._starts = Starts()
         self._population = Population(self)
         self.loader = ExperienceLoader(library, self, self._prepare, self._open)
         scene.provide(Game, self)
@@ -91,7 +110,7 @@ class Game:
 
     def spawn(
         self,
-        template: Template | None,
+        template: Template | str | None,
         position: Triple = (0.0, 0.0, 0.0),
         yaw: float = 0.0,
         *,
@@ -99,25 +118,42 @@ class Game:
         team: int | None = None,
         owner: int | None = None,
         actor_id: int | None = None,
-        components: ComponentSet | None = None,
+        components: Settings | ComponentSet | None = None,
     ) -> Actor:
-        """Make an actor from a template, with `components` in place of its own if given."""
+        """Make an actor from a template or its id. A pawn's id makes a pawn, as `spawn_pawn` does.
+
+        `components` changes its settings, for viewers too: `{Model: {"scale": 2}}`.
+        """
+        if isinstance(template, str):
+            template = self.library.get(self._template_id(template), Template)
+            if isinstance(template, PawnTemplate):
+                return self.spawn_pawn(template, position, yaw, team=team, components=components)
+        changes = ""
         if components is None:
             components = ComponentSet() if template is None else template.components
+        elif not isinstance(components, ComponentSet):
+            components = with_settings(self.library, template, components)
+            changes = write_changes(template, components)
         own = components.create()
         names = [component.name for component in own]
         standard = [made() for made in STANDARD_COMPONENTS.get(kind, ()) if made.name not in names]
-        return self.scene.spawn(
-            *standard,
-            *own,
-            kind=kind,
-            templates=() if template is None else self.templates.lineage(template),
-            position=position,
-            yaw=yaw,
-            owner=owner,
-            team=team,
-            actor_id=actor_id,
-        )
+        with self._starts:
+            actor = self.scene.spawn(
+                *standard,
+                *own,
+                kind=kind,
+                templates=() if template is None else self.templates.lineage(template),
+                position=position,
+                yaw=yaw,
+                owner=owner,
+                team=team,
+                actor_id=actor_id,
+            )
+            if changes:
+                actor.recipe += f"|{changes}"
+            if kind == "controller":
+                actor.get(Controller).parts = tuple(c for c in own if not isinstance(c, Controller))
+        return actor
 
     def spawn_pawn(
         self,
@@ -126,30 +162,57 @@ class Game:
         yaw: float = 0.0,
         *,
         team: int | None = None,
-        components: Mapping[type[Component], Mapping[str, Any]] | None = None,
+        components: Settings | ComponentSet | None = None,
         restore: bool = False,
     ) -> Actor:
         """Make a pawn that no player has, with the controller that its template names.
 
-        `components` changes its settings in the match, but not in replicas. A new round takes a
-        pawn with such a controller away, and with `restore` makes it afresh.
+        A new round takes a pawn with such a controller away, and with `restore` makes it afresh.
         """
-        if isinstance(template, str):
-            template = self.library.get(template, PawnTemplate)
+        template = self.asset(template, PawnTemplate)
         if restore and template.controller is None:
             raise SheliakError(f"{template.id} names no controller, so no round removes it")
-        try:
-            changed = template.components.changed(dict(components)) if components else None
-        except ValueError as error:
-            raise SheliakError(f"cannot spawn {template.id}: {error}") from None
-        make = partial(self._population.add_pawn, template, position, yaw, team, changed)
+        make = partial(self._population.add_pawn, template, position, yaw, team, components)
         pawn = make()
         if restore:
             self._population.restorers.append(make)
         return pawn
 
-    def join(self, name: str, *, team: int | None = None, skill: Skill | None = None) -> Player:
-        """Add a player to the smallest team, or the given one. With a skill, it is a bot."""
+    def launch(
+        self,
+        template: ActorTemplate | str,
+        origin: Triple,
+        velocity: Triple,
+        *,
+        by: Actor | None = None,
+        components: Settings | None = None,
+    ) -> Actor:
+        """Spawn an actor that has a `Projectile`. The pawn `by` gives it a team, and the credit."""
+        # These import this module.
+        from .combat.attacks import Credit
+        from .combat.projectile import Projectile
+
+        template = self.asset(template, ActorTemplate)
+        if Projectile not in template.components:
+            raise SheliakError(f"the template {template.id} has no Projectile component")
+        credit = Credit(self._source(by), by)
+        team, owner = (None, None) if by is None else (by.team, by.owner)
+        yaw = angles_of(velocity)[0]
+        actor = self.spawn(template, origin, yaw, team=team, owner=owner, components=components)
+        projectile = actor.get(Projectile)
+        projectile.velocity, projectile.credit = Vec3(*velocity), credit
+        return actor
+
+    def join(
+        self,
+        name: str,
+        *,
+        team: int | None = None,
+        skill: Skill | str | None = None,
+        controller: Control | None = None,
+        pawn_data: PawnData | str | None = None,
+    ) -> Player:
+        """Add a player to the smallest team, or the given one. With only a skill, it is a bot."""
         experience = self.experience
         if len(self.players) >= experience.max_players:
             raise SheliakError(f"{experience.id} holds at most {experience.max_players} players")
@@ -159,30 +222,41 @@ class Game:
             raise SheliakError(
                 f"there is no team {team}: they are 1 to {experience.joinable_teams}"
             )
-        template: ActorTemplate | None = None
-        if skill is not None:
-            if experience.bots is None:
-                raise SheliakError(f"{experience.id} has no [bots] table, so no bot can play it")
-            template = experience.bots.controller
+        control = controller or (HUMAN if skill is None else BOT)
+        template, skill = self.seating.template_for(control), self.seating.skill_for(control, skill)
+        data = experience.pawn_data if pawn_data is None else self.asset(pawn_data, PawnData)
 
-        state = self.spawn(None, kind="player_state", team=team)
-        state.owner = state.id
-        player = self.players[state.id] = state.get(Player)
-        player.nickname, player.bot, player.skill = clean_name(name), skill is not None, skill
-        controller = self.spawn(template, kind="controller", team=team, owner=state.id)
-        player.controller = controller.get(Controller)
-        if skill is not None and (pilot := controller.find(Pilot)):
-            pilot.skill = skill
-        player.pawn_data = experience.pawn_data
-        for ability_set in player.pawn_data.ability_sets if player.pawn_data else ():
-            player.abilities.grant_set(ability_set)
-        self.scene.messages.send(
+        with self._starts:
+            state = self.spawn(None, kind="player_state", team=team)
+            state.owner = state.id
+            player = self.players[state.id] = state.get(Player)
+            player.nickname, player.bot, player.skill = clean_name(name), control != HUMAN, skill
+            driver = self.spawn(template, kind="controller", team=team, owner=state.id)
+            player.controller, player.pawn_data = driver.get(Controller), data
+            self.seating.connect(player, player.controller, control)
+            for ability_set in data.ability_sets if data else ():
+                player.abilities.grant_set(ability_set)
+        self.send(
             "Player.Joined", player=player.id, name=player.nickname, team=team, bot=player.bot
         )
         self.respawn(player, opening=self.scene.clock.tick == 0)
         if player.attached:
             self.joined.emit(player)
         return player
+
+    def hand_over(
+        self,
+        player: Player,
+        controller: Control,
+        *,
+        name: str | None = None,
+        skill: Skill | str | None = None,
+    ) -> None:
+        """Change who controls a player. Its pawn, score, abilities and items stay as they are."""
+        self.seating.hand_over(player, controller, skill)
+        if name is not None:
+            player.nickname = clean_name(name)
+        self.send("Player.HandedOver", player=player.id, name=player.nickname, bot=player.bot)
 
     def next_team(self) -> int:
         return smallest_team(
@@ -192,7 +266,7 @@ class Game:
     def leave(self, player: Player) -> None:
         if self.players.get(player.id) is not player:
             return
-        self._retire(player.pawn)
+        self._retire(self.actor(player.pawn_id))
         del self.players[player.id]
         self.scene.messages.send("Player.Left", player=player.id)
         if player.controller is not None:
@@ -201,7 +275,7 @@ class Game:
 
     def respawn(self, player: Player, *, opening: bool = False, at: Start | None = None) -> None:
         """Give a player a new pawn, in place of any that it has, at a start of the map or `at`."""
-        self._retire(player.pawn)
+        self._retire(self.actor(player.pawn_id))
         data, controller = player.pawn_data, player.controller
         if data is None or controller is None or not self._needs_pawn(player):
             return
@@ -211,33 +285,43 @@ class Game:
         start = at or choose_start(
             starts, player.team, self.living(), self.scene.random["starts"], opening
         )
-        pawn = self.spawn(
-            data.template, start.position, start.yaw, kind="pawn", team=player.team, owner=player.id
-        )
-        if not self._needs_pawn(player):
-            # A listener to the spawn has removed the player, or given it another pawn.
-            self._retire(pawn)
-            return
-        player.pawn_id = pawn.id
-        extension = pawn.get(PawnExtension)
-        extension.set_data(data)
-        extension.set_player(player)
-        extension.set_controller(controller)
+        with self._starts:
+            place, team = (start.position, start.yaw), player.team
+            try:
+                pawn = self.spawn(data.template, *place, kind="pawn", team=team, owner=player.id)
+            finally:
+                player._arriving = None
+            if pawn.destroyed or not self._needs_pawn(player):
+                # A listener to the spawn has removed the player, or given it another pawn.
+                self._retire(pawn)
+                return
+            player.pawn_id = pawn.id
+            extension = pawn.get(PawnExtension)
+            extension.set_data(data)
+            extension.set_player(player)
+            extension.set_controller(controller)
         player.spawned.emit(pawn)
-
-    def living(self) -> list[Actor]:
-        """The pawns that are alive, oldest first."""
-        pawns = (a for a in self.scene.actors.values() if a.kind == "pawn" and not a.destroyed)
-        return [pawn for pawn in pawns if is_alive(pawn)]
 
     def reset(self) -> None:
         """Start a round. Components restore themselves on the message `Match.Reset`."""
         for player in tuple(self.players.values()):
-            self._retire(player.pawn)
+            self._retire(self.actor(player.pawn_id))
         self._population.reset(self._retire)
         self.scene.messages.send("Match.Reset")
         for player in tuple(self.players.values()):
             self.respawn(player, opening=True)
+        self.saves.start_round()
+
+    def travel(
+        self, experience: str, *, carry: Iterable[str] = USUAL_CARRY, data: Any = None
+    ) -> None:
+        """Finish the match, and have its players go on to another with the `carry` parts."""
+        if self.trip is None:
+            self.trip = depart(self, experience, carry, data)
+            self.state.decide(self.state.leader)
+            self.state.finished = True
+            self.send("Match.Travel", experience=self.trip.experience)
+            self.send("Match.Finished", winner=self.state.winner)
 
     def close(self) -> None:
         self.loader.cancel()
@@ -253,7 +337,8 @@ class Game:
         if pawn is not None:
             if (inventory := pawn.find(Inventory)) and not pawn.destroyed:
                 inventory.clear()
-            pawn.get(PawnExtension).release()
+            if extension := pawn.find(PawnExtension):
+                extension.release()
             pawn.dismantle()
 
     def _give_commands(self, dt: float) -> None:
@@ -285,6 +370,8 @@ class Game:
         assert isinstance(experience, Experience)
         scene = self.scene
         with HandleGroup() as undo:
+            # Scripts start once the map's actors, the first players and the bots are there.
+            undo.add(self.when_loaded(undo.add(self._starts.hold()).close, Priority.LOW))
             undo.add(scene.provide(Experience, experience))
             undo.add(open_level(scene, experience, self.loader.prepared))
             undo.on_close(self._clear_actors)
@@ -292,6 +379,8 @@ class Game:
                 undo.add(Hits(scene, friendly_fire=experience.friendly_fire))
                 self._open_state(experience, undo)
                 undo.add(self.when_loaded(self._population.place_map, Priority.HIGH))
+            if presentation := scene.find(Presentation):
+                undo.add(scene.cues.handle(ASSET_CUE, presentation.play_assets))
             for component, settings in experience.rules:
                 undo.add(scene.injector.request("game_state", component, settings))
             return undo.move()

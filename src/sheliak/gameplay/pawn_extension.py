@@ -30,9 +30,12 @@ class PawnExtension(InitComponent):
         self._abilities_attached: Signal[AbilitySystem] = Signal()
         self._claimed = False
 
-    def on_attach(self) -> None:
+    def _assembled(self) -> None:
         if self.scene.authority:
             actor = self.actor
+            state = self.scene.actors.get(actor.owner or 0)
+            if state is not None and (player := state.find(Player)):
+                player._arriving = actor
             self.scene.messages.send(
                 "Pawn.Spawned",
                 actor=actor.id,

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .bots.skills import Skill
     from .controllers import Controller
     from .pawn_data import PawnData
+    from .roster import Slot
 
 MAX_NAME_LENGTH = 24
 
@@ -34,6 +35,8 @@ class Player(Component):
     kills: int = replicated(0)
     deaths: int = replicated(0)
     assists: int = replicated(0)
+    refusal: tuple[str, int] = replicated(("", 0), owner_only=True)
+    """Why the last request was refused, and on which tick. An accepted one clears it."""
 
     def on_attach(self) -> None:
         self.controller: Controller | None = None
@@ -42,6 +45,11 @@ class Player(Component):
         """A bot's, in the match."""
         self.pawn_data: PawnData | None = None
         self.spawned: Signal[Actor] = Signal()
+        self.slot: Slot | None = None
+        self._arriving: Actor | None = None
+        """A pawn that is announced, but not yet possessed."""
+        self._allowances: dict[type, tuple[float, float]] = {}
+        """For each kind of request, how many more it could send, and as of when."""
 
     def __repr__(self) -> str:
         return f"<Player {self.nickname!r}>"
@@ -57,7 +65,7 @@ class Player(Component):
     @property
     def pawn(self) -> Actor | None:
         """The pawn, alive or dying; None between lives."""
-        return None if self.pawn_id is None else self.scene.actors.get(self.pawn_id)
+        return self._arriving if self.pawn_id is None else self.scene.actors.get(self.pawn_id)
 
     @property
     def abilities(self) -> AbilitySystem:

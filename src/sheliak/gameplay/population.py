@@ -10,6 +10,7 @@ from sheliak.core import Actor, Triple
 from .controllers import Controller
 from .pawn_data import PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
+from .spawn_settings import Settings
 
 if TYPE_CHECKING:
     from .game import Game
@@ -23,10 +24,11 @@ class Population:
         self.restorers: list[Callable[[], object]] = []
 
     def place_map(self) -> None:
-        for index, placed in enumerate(self._game.experience.map.all_actors()):
-            self._place(index)
-            if getattr(placed.pawn, "controller", None) is not None:
-                self.restorers.append(partial(self._place, index))
+        with self._game._starts:
+            for index, placed in enumerate(self._game.experience.map.all_actors()):
+                self._place(index)
+                if getattr(placed.pawn, "controller", None) is not None:
+                    self.restorers.append(partial(self._place, index))
 
     def add_pawn(
         self,
@@ -34,7 +36,18 @@ class Population:
         position: Triple,
         yaw: float,
         team: int | None,
-        components: ComponentSet | None,
+        components: Settings | ComponentSet | None,
+    ) -> Actor:
+        with self._game._starts:
+            return self._add_pawn(template, position, yaw, team, components)
+
+    def _add_pawn(
+        self,
+        template: PawnTemplate,
+        position: Triple,
+        yaw: float,
+        team: int | None,
+        components: Settings | ComponentSet | None,
     ) -> Actor:
         spawn = self._game.spawn
         pawn = spawn(template, position, yaw, kind="pawn", team=team, components=components)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from sheliak.content import Bundle, Definition, Of, Ref
 from sheliak.core import Cue, Handle, Signal, Tag
 
+from . import tags
 from .hud import Widget
 from .input import InputSource
 from .visuals import Visual
@@ -52,3 +53,13 @@ class Presentation:
         """Sounds that loop."""
         self.played: Signal[tuple[CueHandler, Cue]] = Signal()
         """Emits each cue with each handler that takes it."""
+
+    def play_assets(self, cue: Cue) -> None:
+        """Play the sound and the visual that a cue itself names."""
+        handler = CueHandler(
+            tag=cue.tag,
+            sound=Ref(cue.sound) if cue.sound else None,
+            visual=Ref(cue.visual) if cue.visual else None,
+            only_mine=cue.tag == tags.OWN_ASSET_CUE,
+        )
+        self.played.emit((handler, cue))

@@ -31,9 +31,11 @@ from .models import Model, Waypoint
 from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player
+from .saves.steps import Travel
 from .scoring import Scoring
 from .triggers import Trigger
 from .usables import Usable, UseNearest, UsePrompt
+from .waves import Waves
 from .zones import Zone
 
 _PARTS = (
@@ -79,6 +81,7 @@ CLASSES: tuple[type, ...] = (
     Scoring,
     Usable,
     UsePrompt,
+    Waves,
     Waypoint,
     Zone,
     Trigger,
@@ -94,6 +97,7 @@ CLASSES: tuple[type, ...] = (
     # Abilities and their steps
     Death,
     Respawn,
+    Travel,
     UseCamera,
     UseNearest,
     phase_steps.Announce,

@@ -5,30 +5,26 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.abilities import Phase
-from sheliak.core import Component, Message
+from sheliak.core import Message
 
-from .game import Game
 from .players import Player
+from .scripts import Script
 
 
-class Scoring(Component):
+class Scoring(Script):
     """Injected into the game state. It starts the first phase and keeps players' tallies.
 
     A mode subclasses it and calls `add_score`. The first team alone at the target wins, or the
     leader at the time limit.
     """
 
-    authority_only = True
-
     first_phase: Phase | None = None
     target: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     time_limit: Annotated[float, Field(gt=0, le=86_400)] | None = None
 
     def on_attach(self) -> None:
-        self.game = self.scene.get(Game)
         self.game.state.target = self.target
         self.listen("Death.Started", self._on_death)
-        self.listen("Match.Reset", lambda _: self.on_reset())
         self.handles.add(self.game.when_loaded(self._begin))
 
     def add_score(self, team: int | None, points: int = 1) -> None:

@@ -5,11 +5,14 @@ from typing import Any
 
 from sheliak.content import ComponentSet, Definition, Library, Template
 
+from .spawn_settings import read_changes
+
 
 class TemplateNames:
     """A template written inside another asset has no id, so it is named `ASSET#NUMBER`.
 
-    One that the map changes as it places it is `@NUMBER`.
+    One that the map changes as it places it is `@NUMBER`. Settings given as an actor is spawned
+    follow the name, after a `|`.
     """
 
     def __init__(self, library: Library, placements: Callable[[], Sequence[Any]] = tuple) -> None:
@@ -30,6 +33,11 @@ class TemplateNames:
         return f"@{index}"
 
     def find(self, name: str) -> Template:
+        name, _, changes = name.partition("|")
+        if changes:
+            base = self.find(name) if name else Template()
+            components = read_changes(self._library, base, changes)
+            return base.model_copy(update={"components": components})
         if name.startswith("@"):
             placed = self._placements()[int(name[1:])]
             template: Template = placed.pawn or placed.template

@@ -15,7 +15,7 @@ _BELOW = 0.5
 
 
 class Zone(Component):
-    """It stays where its actor was spawned. A pawn is inside when its feet are."""
+    """A pawn is inside when its feet are. `game.move` and `game.attach` take it along."""
 
     authority_only = True
 
@@ -28,11 +28,18 @@ class Zone(Component):
         self.entered: Signal[Actor] = Signal()
         self.left: Signal[Actor] = Signal()
         """Also emits a pawn that died or was removed inside."""
+        self._cells: list[tuple[int, int]] = []
         self._index = self.scene.find(_ZoneIndex) or _ZoneIndex(self.scene)
         self._index.add(self)
 
     def on_detach(self) -> None:
         self._index.remove(self)
+
+    def moved(self) -> None:
+        """Call after setting its actor's position."""
+        if _cells_of(self) != self._cells:
+            self._index.unlist(self)
+            self._index.add(self)
 
     def holds(self, pawn: Actor) -> bool:
         x, y, z = self.actor.position
@@ -55,14 +62,18 @@ class _ZoneIndex:
             self._follow(actor)
 
     def add(self, zone: Zone) -> None:
-        for cell in _cells_of(zone):
+        zone._cells = _cells_of(zone)
+        for cell in zone._cells:
             self._cells.setdefault(cell, []).append(zone)
 
-    def remove(self, zone: Zone) -> None:
-        for cell in [cell for cell, zones in self._cells.items() if zone in zones]:
+    def unlist(self, zone: Zone) -> None:
+        for cell in zone._cells:
             self._cells[cell].remove(zone)
             if not self._cells[cell]:
                 del self._cells[cell]
+
+    def remove(self, zone: Zone) -> None:
+        self.unlist(zone)
         for pawn in zone.occupants:
             self._pawns[pawn] = [kept for kept in self._pawns[pawn] if kept is not zone]
         zone.occupants.clear()

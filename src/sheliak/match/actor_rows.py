@@ -51,7 +51,7 @@ class ActorRow(LiveRow):
             return component_field(actor, path)
         me, (root, _, rest) = rows.replica.player, path.partition(".")
         match root:
-            case "id" | "team" | "template":
+            case "id" | "team" | "template" | "position" | "yaw":
                 return getattr(actor, root)
             case "health":
                 return self._health

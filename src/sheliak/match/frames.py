@@ -15,6 +15,7 @@ log = logging.getLogger("sheliak.messages")
 # A replica runs its own init states; what bots think is nobody's business.
 _WITHHELD = ("init", "ai", "pawn.shown", "request")
 _OWNER_ONLY = ("item", "inventory", "ability")
+_SCALARS = frozenset((int, float, str, bool, type(None)))
 
 
 class ActorState(msgspec.Struct, frozen=True, array_like=True):
@@ -64,16 +65,12 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
     components = {}
     for name, component in actor.components.items():
         fields = component.replicated_fields
-        if (
-            fields
-            and not component.authority_only
-            and (
-                values := {
-                    field: getattr(component, field)
-                    for field, owner_only in fields.items()
-                    if owner or not owner_only
-                }
-            )
+        if fields and (
+            values := {
+                field: getattr(component, field)
+                for field, owner_only in fields.items()
+                if owner or not owner_only
+            }
         ):
             components[name] = values
     return ActorState(
@@ -88,16 +85,26 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
     )
 
 
+def _with_sets_sorted(state: ActorState) -> ActorState:
+    return msgspec.structs.replace(state, components=_sets_sorted(state.components))
+
+
+def _sets_sorted(value: Any) -> Any:
+    """A set's own order depends on the hash seed, at any depth."""
+    if isinstance(value, dict):
+        return {key: v if type(v) in _SCALARS else _sets_sorted(v) for key, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [v if type(v) in _SCALARS else _sets_sorted(v) for v in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(_sets_sorted, value), key=repr)
+    return value
+
+
 def encode_actor(actor: Actor) -> bytes:
     """An actor as its owner sees it, serialised. A field that cannot be is named."""
     state = state_of(actor, owner=True)
-    for values in state.components.values():
-        for field, value in values.items():
-            if isinstance(value, set | frozenset):
-                # A set's own order depends on the hash seed.
-                values[field] = sorted(value, key=repr)
     try:
-        return encode(state)
+        return encode(_with_sets_sorted(state))
     except _UNENCODABLE:
         for component, values in state.components.items():
             for field, value in values.items():

@@ -61,6 +61,9 @@ class HudModel:
             return self.actors.having(rest)
         if path == "match.tick":
             return self._replica.scene.clock.tick + self.blend
+        if path == "player.refusal_age":
+            me, dt = self._replica.player, self._replica.scene.clock.dt
+            return max(0.0, self._now - me.refusal[1] * dt) if me and me.refusal[0] else None
         if path == "match.tick_rate":
             return self._replica.scene.clock.tick_rate
         if path == "match.banner_age":
@@ -190,6 +193,7 @@ class HudModel:
             "colour": self.colour_of(me.team),
             "respawn_in": self._seconds_to(me.respawn_tick),
             "killer": me.killer,
+            "refusal": me.refusal[0],
         }
 
     def _pawn(self) -> dict[str, Any]:
@@ -200,6 +204,8 @@ class HudModel:
         return {
             "alive": is_alive(pawn),
             "id": pawn.id,
+            "position": pawn.position,
+            "yaw": pawn.yaw,
             "body": row.get("body"),
             "age": max(0.0, self._now - born[1]),
         }

@@ -12,6 +12,8 @@ from sheliak.gameplay.experience import MAX_PLAYERS, Experience
 from sheliak.gameplay.game import Game
 from sheliak.gameplay.players import Player
 from sheliak.gameplay.roster import Control, Slot
+from sheliak.gameplay.saves.store import SaveSource, SaveStore
+from sheliak.gameplay.saves.travel import Trip, arrive
 
 from .catalog import Folder, check_own_features, on_map, open_catalog
 from .frames import Viewer, encode, encode_actor
@@ -28,6 +30,9 @@ class Match:
 
     A `map` takes the place of the experience's own; give replicas this match's `catalog`.
 
+    `saves` is a folder of save slots, or the `game.saves.inputs` of an earlier match; with none,
+    slots start empty and stay in memory. An `arrival` brings its own players in place of `players`.
+
     With `wait=False` it loads as `load_more` is called; any other use finishes the load first, so
     timing never shows in the result.
     """
@@ -42,6 +47,8 @@ class Match:
         skill: str | Sequence[str] | None = None,
         players: Iterable[str] = (),
         roster: Iterable[Slot] | None = None,
+        saves: SaveSource = None,
+        arrival: Trip | None = None,
         tick_rate: int = 30,
         threads: int = 1,
         content: Folder | Iterable[Folder] = (),
@@ -56,7 +63,7 @@ class Match:
             )
         if threads < 1:
             raise SheliakError(f"a match needs at least one thread, not {threads}")
-        self.catalog = catalog or open_catalog(content, overrides)
+        self.catalog = self._unmapped_catalog = catalog or open_catalog(content, overrides)
         self.experience_id = self.catalog.resolve(experience, "experiences")
         self.catalog = on_map(self.catalog, self.experience_id, map)
         wanted = [skill] if isinstance(skill, str) else list(skill or ())
@@ -73,9 +80,14 @@ class Match:
         slots, seating = list(roster or ()), self.game.seating
         if roster is not None:
             seating.use_roster, bots = False, bots or 0
+        self.game.saves.store = SaveStore(saves)
+        if arrival is not None:
+            names = []
+            self.game.when_loaded(lambda: arrive(self.game, arrival))
         self.game.when_loaded(lambda: [seating.seat(slot) for slot in slots])
         self.game.when_loaded(lambda: [seating.seat_human(name) for name in names])
         self.game.when_loaded(lambda: self._add_bots(bots, skills), Priority.LOW)
+        self.game.when_loaded(self.game.saves.open, Priority.LOW)
         if wait:
             self._ready()
 
@@ -118,6 +130,26 @@ class Match:
     @property
     def scores(self) -> dict[int, int]:
         return dict(self._ready().state.scores)
+
+    @property
+    def trip(self) -> Trip | None:
+        """Where its players go next, if it finished by travelling."""
+        return self.game.trip
+
+    def follow(self, *, seed: int | None = None, wait: bool = True) -> "Match":
+        """Open the match that the trip leads to, with this one's seed, content and saves."""
+        if self.trip is None:
+            raise SheliakError("there is nothing to follow: this match has not ended in travel")
+        return Match(
+            self.trip.experience,
+            seed=self.seed if seed is None else seed,
+            saves=self.game.saves.store.onward(),
+            arrival=self.trip,
+            tick_rate=self.tick_rate,
+            threads=self.scene.threads,
+            catalog=self._unmapped_catalog,
+            wait=wait,
+        )
 
     def load_more(self, seconds: float = 0.005) -> bool:
         """Load for about this long. True once loaded; `game.loader` has the progress."""
@@ -221,4 +253,6 @@ class Match:
 
     def _add_bots(self, count: int | None, skill_ids: list[str]) -> None:
         skills = [self.game.library.get(skill_id, Skill) for skill_id in skill_ids]
+        if count is None and self.game.arrival and any(p.bot for p in self.game.players.values()):
+            count = 0
         self.game.seating.add_bots(count, skills)

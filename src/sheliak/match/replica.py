@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from sheliak.content import Catalog, Library, Role
 from sheliak.core import Actor, Command, Component, Scene, SheliakError, Vec3, wrap_angle
+from sheliak.gameplay.attachments import Attached
 from sheliak.gameplay.controllers import Controller
 from sheliak.gameplay.game import Game, Jobs
 from sheliak.gameplay.input import InputSource
@@ -79,6 +80,10 @@ class Replica:
 
     def pose(self, actor: Actor, blend: float) -> tuple[Vec3, float]:
         """An actor's position and yaw, from the tick before (0) to the last one (1)."""
+        if (attached := actor.find(Attached)) and (carrier := attached.carrier):
+            # So that it keeps up with a predicted carrier.
+            position, yaw = self.pose(carrier, blend)
+            return attached.place_on(position, yaw), yaw
         position, yaw = self._before.get(actor.id) or (actor.position, actor.yaw)
         return (
             position.lerp(self._shown(actor), blend),
@@ -221,7 +226,7 @@ class Replica:
             log.warning("a frame holds a component that no feature defines: %s", error)
             self._unknown.add(name)
             return None
-        return None if kind.authority_only else actor.add(kind())
+        return actor.add(kind()) if kind.in_replicas else None
 
 
 def _as_declared(component: Component, field: str, value: Any) -> Any:

@@ -1,9 +1,11 @@
 """Views of panels, buttons and modals."""
 
-from math import radians, tan
+from math import isfinite, radians, tan
 from typing import TypeVar
 
+from sheliak.core import Request
 from sheliak.gameplay.hud import Button, Label, Modal, Panel, Scope, Widget
+from sheliak.gameplay.hud.bindings import cell_reader
 from sheliak.gameplay.hud.colours import CLEAR, Rgba
 
 from .canvas import Canvas, blend, divided, rounded_box
@@ -102,6 +104,8 @@ class ButtonView(PanelView[Button]):
         self.value = ""
         self._glow = 0.0
         self._value = self.bind_text(self.widget.value)
+        self._cells = {name: cell_reader(cell) for name, cell in self.widget.values.items()}
+        self._values: dict[str, object] = {}
         self._focus_background = self.bind_colour(self.widget.focus_background)
         self._focus_border = self.bind_colour(self.widget.focus_border)
 
@@ -124,7 +128,18 @@ class ButtonView(PanelView[Button]):
 
     def refresh(self, scope: Scope, dt: float) -> None:
         self.value = self._value(scope)
+        if self._cells:
+            self._values = {name: read(scope) for name, read in self._cells.items()}
         super().refresh(scope, dt)
+
+    def request(self) -> Request:
+        """With the values that it last showed. One that no request could carry is left out."""
+        values = {
+            name: value
+            for name, value in self._values.items()
+            if isinstance(value, str | int) or (isinstance(value, float) and isfinite(value))
+        }
+        return Request(self.widget.request, values)
 
 
 class ModalView(PanelView[Modal]):

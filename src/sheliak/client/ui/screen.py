@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from msgspec import json
 from panda3d.core import OmniBoundingVolume, ScissorAttrib, TransparencyAttrib
 
 from sheliak.core import Handle, SheliakError
@@ -14,6 +15,7 @@ from sheliak.gameplay.hud import Model, Scope, Widget
 from ..button_events import listen_to_buttons
 from .anchored import AnchoredView
 from .choices import SliderView, StepperView, TabView
+from .drawings import DrawingView
 from .focus import Focus, Pointer
 from .gauges import BarView, RingView
 from .images import ImageView
@@ -41,6 +43,7 @@ _VIEW_TYPES: Mapping[type[Widget], type[View[Any]]] = {
     hud.Stepper: StepperView,
     hud.Slider: SliderView,
     hud.Tab: TabView,
+    hud.Drawing: DrawingView,
     hud.Modal: ModalView,
     hud.Label: LabelView,
     hud.Image: ImageView,
@@ -94,9 +97,7 @@ class Screen:
         self._scope = Scope(model)
         self._pictures = Pictures(images)
         self._roots: list[_Root] = []
-        self._focus = Focus(
-            lambda button, more: self._on_action(button.widget.action, button.value + more)
-        )
+        self._focus = Focus(self._activate)
         self.focus_moved = self._focus.moved
         node = self._node = base.render2d.attach_new_node("screen")
         node.set_bin("unsorted", 0)
@@ -202,6 +203,11 @@ class Screen:
         self._pictures.clear()
         self._context.fonts.clear()
         self._node.remove_node()
+
+    def _activate(self, button: ButtonView, more: str) -> None:
+        widget = button.widget
+        value = json.encode(button.request()).decode() if widget.request else button.value + more
+        self._on_action(widget.action, value)
 
     def _describe(self, button: ButtonView) -> ButtonInfo | None:
         if (box := visible_box(button)) is None:

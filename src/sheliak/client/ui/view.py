@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from sheliak.gameplay.hud import Scope, Widget
+from sheliak.gameplay.hud import Composite, Scope, Widget
 from sheliak.gameplay.hud.bindings import colour_reader, number_reader
 from sheliak.gameplay.hud.colours import CLEAR, Rgba
 from sheliak.gameplay.hud.expressions import Reader, parse_expression
@@ -38,6 +38,8 @@ class Context:
         return round(length * self.scale) or (1 if length > 0 else 0)
 
     def build(self, widget: Widget, parent: "View[Any] | None", node: Any) -> "View[Any]":
+        if isinstance(widget, Composite):
+            widget = widget.composed
         kind = next(kind for kind in type(widget).__mro__ if kind in self.view_types)
         return self.view_types[kind](widget, self, parent, node)
 

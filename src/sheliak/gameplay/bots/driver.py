@@ -95,6 +95,7 @@ class Driver(Component):
         self._update_mobility()
         if brain is not None and brain.tree is not None:
             brain.restart()
+            self._controller.note_goal()
             if SELF_KEY in brain.blackboard:
                 brain.blackboard[SELF_KEY] = pawn
 

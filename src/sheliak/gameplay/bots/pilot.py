@@ -41,6 +41,8 @@ class Pilot(Component):
         self.firing = False
         """Pull the trigger whenever the aim is near the tracked target."""
         self.aiming = False
+        self.holding: tuple[str, ...] = ()
+        """Inputs to keep down, whatever it tracks."""
         self.stance: tuple[float, float] | None = None
         """A yaw and pitch to take whatever it tracks, as for a throw. It holds its fire."""
         self.off_aim = 0.0
@@ -134,6 +136,7 @@ class Pilot(Component):
             self.eye_height = movement.height - movement.eye_depth
             if brain is not None:
                 brain.restart()
+                self._controller.note_goal()
 
     def _note(self, target: Target) -> None:
         x, y, z = target.position
@@ -207,10 +210,10 @@ class Pilot(Component):
             taps, walk_x, walk_y = (), 0.0, 0.0
         elif navigator.wants_jump:
             taps += (tags.JUMP,)
-        held: tuple[str, ...] = ()
+        held = self.holding
         if tracking:
             if self.aiming and self.aim_input:
-                held = (self.aim_input,)
+                held += (self.aim_input,)
             if self.firing and off < _ON_TARGET and self.fire_input:
                 if self._screened is None:
                     self._screened = self._is_screened()

@@ -1,6 +1,6 @@
 """The classes that data can name, and the tags that they use."""
 
-from . import arms, combat, grenades, holding, services, shortcuts, supplies, travel
+from . import arms, combat, grenades, hands, holding, services, shortcuts, supplies, tactics, travel
 from .driver import Driver
 from .objective import Objective
 from .pilot import Pilot
@@ -19,6 +19,7 @@ CLASSES: tuple[type, ...] = (
     grenades.PlanThrow,
     grenades.Throw,
     grenades.WatchBlasts,
+    hands.FollowGoal,
     holding.ChooseObjective,
     holding.HoldObjective,
     services.PickTarget,
@@ -26,6 +27,10 @@ CLASSES: tuple[type, ...] = (
     shortcuts.TakeLaunchPad,
     supplies.Fetch,
     supplies.FindSupplies,
+    tactics.FindEnemy,
+    tactics.KeepRange,
+    tactics.Tactics,
+    tactics.UseMoves,
     travel.MoveTo,
     travel.Roam,
     travel.TakeCover,

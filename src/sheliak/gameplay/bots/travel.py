@@ -13,7 +13,7 @@ from sheliak.core import Actor, Tag, Triple, Vec3, first_of
 from .objective import Objective
 from .pilot import Pilot
 
-_Metres = Annotated[float, Field(gt=0, le=10_000)]
+Metres = Annotated[float, Field(gt=0, le=10_000)]
 _Samples = Annotated[int, Field(ge=1, le=64)]
 
 
@@ -41,7 +41,7 @@ class MoveTo(TreeTask):
     """Walks to a key's place, and follows it as it changes."""
 
     goal: Annotated[str, KeyOf("actor", "vector")]
-    accept: _Metres = 1.5
+    accept: Metres = 1.5
     watch_within: float = 0.0
     """Looks at the goal, not along the path, when this near it or just hurt."""
     forget: bool = False
@@ -101,7 +101,7 @@ class TakeCover(TreeTask):
     threat: Annotated[str, KeyOf("actor", "vector")]
     query: Query | None = None
     """By default: of `samples` places within `radius`, a near one, hidden and not toward it."""
-    radius: _Metres = 14.0
+    radius: Metres = 14.0
     samples: _Samples = 8
     escape_input: Tag | None = None
     """Tapped as it sets off, such as a dash."""

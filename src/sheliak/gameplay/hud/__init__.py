@@ -6,6 +6,7 @@ the window; anchors keep widgets at the edges of a window of any shape.
 """
 
 from .bindings import Colour, Condition, Number, Template
+from .custom import Composite, Drawing, Pen
 from .expressions import BindingError
 from .indicators import Bar, Crosshair, DamageDirection, HitMarker, Ring, Shape, Vignette
 from .scope import Model, Scope
@@ -31,9 +32,11 @@ __all__ = [
     "BindingError",
     "Button",
     "Colour",
+    "Composite",
     "Condition",
     "Crosshair",
     "DamageDirection",
+    "Drawing",
     "Fade",
     "HitMarker",
     "Image",
@@ -44,6 +47,7 @@ __all__ = [
     "Model",
     "Number",
     "Panel",
+    "Pen",
     "Ring",
     "Scope",
     "Shape",

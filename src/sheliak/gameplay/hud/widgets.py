@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sheliak.content import Definition
 
+from ..requests import check_request
 from .bindings import (
     Binding,
     Cell,
@@ -136,8 +137,12 @@ class Panel(Widget):
 class Button(Panel):
     """A panel that sends an action when it is clicked, or entered while it has the focus."""
 
-    action: str = Field(pattern=r"^\w{1,64}$")
+    action: str = Field("request", pattern=r"^\w{1,64}$")
     value: Template = ""
+    request: str = Field("", max_length=64)
+    """The name of a `PlayerRequest` to send to the match, in place of an `action`."""
+    values: dict[str, Cell] = Field({}, max_length=16)
+    """The request's fields."""
     text: Template = ""
     """A caption, for a button that needs no children of its own."""
     size: float = Field(18.0, ge=4, le=200)
@@ -149,6 +154,18 @@ class Button(Panel):
     border: Colour | None = "#white @ 0.12"
     focus_background: Colour = "#1c4d59"
     focus_border: Colour = "#accent"
+
+    @model_validator(mode="after")
+    def _sends_something(self) -> Self:
+        if not (self.request or "action" in self.model_fields_set):
+            raise ValueError("a button needs an `action` or a `request`")
+        if self.request and self.action != "request":
+            raise ValueError("a button takes an `action` or a `request`, not both")
+        if self.request:
+            check_request(self.request, self.values)
+        elif self.values:
+            raise ValueError("`values` are the fields of a `request`, and this button has none")
+        return self
 
 
 class Stepper(Button):

@@ -5,16 +5,25 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.abilities import Activation, Step
-from sheliak.core import Component, Cue, Handle, Message, Scene, Tag, replicated
-from sheliak.gameplay import Game, PawnData, Player
+from sheliak.core import Cue, Handle, Message, Scene, Tag, replicated
+from sheliak.gameplay import Game, PawnData, Player, PlayerRequest, Refused, Script, on_request, saved
 
 from .surroundings import Seconds
 
 _WHILE_CHOOSING = ("Status.Choosing", "Status.Rooted")
 
 
-class Pick(Component):
-    """On a player state. Takes the request `pick`, with a `ninja` and, to preview, `ready` false.
+class PickNinja(PlayerRequest):
+    request_name = "pick"
+
+    ninja: str | None = None
+    """With none, the one on show."""
+    ready: bool = True
+    """If false, it only previews."""
+
+
+class Pick(Script):
+    """On a player state. Takes the request `PickNinja`.
 
     Everyone joins with a ninja that nobody else has. A bot gives its own up to a human.
     """
@@ -22,7 +31,7 @@ class Pick(Component):
     ninjas: Annotated[tuple[PawnData, ...], Field(max_length=16)] = ()
     cue: Tag | None = None
 
-    ninja: str = replicated("")
+    ninja: str = saved(replicated(""))
     choosing: bool = replicated(False)
     ready: bool = replicated(False)
     taken: tuple[str, ...] = replicated(())
@@ -31,17 +40,25 @@ class Pick(Component):
 
     def on_attach(self) -> None:
         self._held = Handle()
-        if self.scene.authority:
-            self._roster = {_name_of(data.id): data for data in self.ninjas}
-            self.listen("Player.Joined", self._on_joined)
-            self.listen("Player.Left", lambda _: self._note_taken())
-            self.listen("Request", self._on_request)
+        self._brought = False
+        self._roster = {_name_of(data.id): data for data in self.ninjas}
+        self.listen("Player.Joined", self._on_joined)
+        self.listen("Player.Left", lambda _: self._note_taken())
 
     @property
     def player(self) -> Player:
         return self.actor.get(Player)
 
+    def on_restored(self) -> None:
+        """A ninja who comes from another level is not chosen again."""
+        name, self.ninja = self.ninja, ""
+        self.ready = self._brought = True
+        self._become(name if name in self._roster else self._free())
+        self.close_screen()
+
     def open(self, deadline_tick: int) -> None:
+        if self._brought:
+            return
         self.choosing, self.ready, self.deadline_tick = True, self.player.bot, deadline_tick
         self._held.close()
         self._held = self.player.abilities.tags.grant(*_WHILE_CHOOSING)
@@ -63,13 +80,13 @@ class Pick(Component):
             self.player.pawn_data = self._roster[self.ninja]
             self._note_taken()
 
-    def _on_request(self, request: Message) -> None:
-        if request.player != self.actor.id or request.name != "pick":
-            return
-        name = _name_of(str(request.values.get("ninja", self.ninja)))
+    @on_request
+    def _on_pick(self, request: PickNinja, _player: Player) -> None:
+        name = _name_of(request.ninja or self.ninja)
         if not self.choosing or name not in self._roster or name in self.taken:
-            self.scene.messages.send("Ninja.PickRefused", player=self.actor.id, ninja=name[:64])
-        elif request.values.get("ready", True):
+            self.game.send("Ninja.PickRefused", player=self.actor.id, ninja=name[:64])
+            raise Refused("That ninja cannot be picked now")
+        if request.ready:
             self._confirm(name)
         else:
             self.ready = False
