@@ -45,6 +45,7 @@ def never_the_users_settings(tmp_path_factory):
     """For windows that outlive a test."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHELIAK_SETTINGS", str(tmp_path_factory.mktemp("user") / "settings.toml"))
+        patch.setenv("SHELIAK_SAVES", str(tmp_path_factory.mktemp("saves")))
         yield
 
 

@@ -15,7 +15,16 @@ from .catalog import Definitions, Finder
 from .context import EffectContext
 from .effect import Effect
 from .effects import Application
-from .save_format import FORMAT, KIND, MAX_SAVE_BYTES, SavedEffect, SavedSystem, SavedWorld
+from .plans import EffectPlan
+from .save_format import (
+    FORMAT,
+    KIND,
+    MAX_SAVE_BYTES,
+    SavedEffect,
+    SavedRandom,
+    SavedSystem,
+    SavedWorld,
+)
 from .system import AbilitySystem
 from .world import World
 
@@ -56,6 +65,17 @@ def load_world(
 def _parse(text: str | bytes) -> SavedWorld:
     if len(text) > MAX_SAVE_BYTES:
         raise SheliakError(f"it is larger than {MAX_SAVE_BYTES >> 20} MB")
+    data = read_json(text, KIND, FORMAT, "a saved world")
+    try:
+        saved = msgspec.convert(data, SavedWorld)
+    except (msgspec.ValidationError, OverflowError) as error:
+        raise SheliakError(f"it is damaged: {error}") from None
+    check_random(saved.random)
+    return saved
+
+
+def read_json(text: str | bytes, kind: str, known: int, what: str) -> dict[str, Any]:
+    """A stored table, if it is whole, of this kind and of the known format."""
     try:
         if isinstance(text, str):
             text = text.removeprefix("\ufeff")
@@ -64,20 +84,19 @@ def _parse(text: str | bytes) -> SavedWorld:
         raise SheliakError("it nests too deeply") from None
     except ValueError as error:
         raise SheliakError(f"it is cut short, or is not JSON ({error})") from None
-    if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise SheliakError("it is not a saved world")
-    if (version := data.get("format")) != FORMAT:
-        age = "from a newer version" if isinstance(version, int) and version > FORMAT else "unknown"
-        raise SheliakError(f"its format, {version!r}, is {age}; this version reads {FORMAT}")
+    if not isinstance(data, dict) or data.get("kind") != kind:
+        raise SheliakError(f"it is not {what}")
+    if (version := data.get("format")) != known:
+        age = "from a newer version" if isinstance(version, int) and version > known else "unknown"
+        raise SheliakError(f"its format, {version!r}, is {age}; this version reads {known}")
+    return data
+
+
+def check_random(saved: SavedRandom) -> None:
     try:
-        saved = msgspec.convert(data, SavedWorld)
-    except (msgspec.ValidationError, OverflowError) as error:
-        raise SheliakError(f"it is damaged: {error}") from None
-    try:
-        RandomStreams().restore(msgspec.structs.asdict(saved.random))
+        RandomStreams().restore(msgspec.structs.asdict(saved))
     except (ValueError, TypeError, OverflowError) as error:
         raise SheliakError(f"its random streams are damaged: {error}") from None
-    return saved
 
 
 def _finite(text: str) -> float:
@@ -144,22 +163,25 @@ def _restore_system(world: World, saved: SavedSystem, finder: Finder) -> Ability
     return system
 
 
-def _restore_effect(
-    system: AbilitySystem, saved: SavedEffect, finder: Finder, systems: list[AbilitySystem]
-) -> None:
-    world = system.world
-    plan = world._plans.effect(finder.find(saved.effect, Effect))
+def check_effect(plan: EffectPlan, saved: SavedEffect, systems: int, origins: int) -> None:
     periodic = plan.period is not None
     if plan.instant or len(saved.amounts) != len(plan.modifiers) or periodic != bool(saved.period):
         raise SheliakError(f"the effect {saved.effect!r} has changed its form since it was saved")
-    origins = world._globals.entries
     if (
-        (saved.source or 0) >= len(systems)
-        or any(index >= len(origins) for index in saved.from_globals)
+        (saved.source or 0) >= systems
+        or any(index >= origins for index in saved.from_globals)
         or (saved.duration is None) != (saved.remaining is None)
         or periodic != (saved.next_tick is not None)
     ):
         raise SheliakError(f"its record of the effect {saved.effect!r} is damaged")
+
+
+def _restore_effect(
+    system: AbilitySystem, saved: SavedEffect, finder: Finder, systems: list[AbilitySystem]
+) -> None:
+    world = system.world
+    plan, origins = world._plans.effect(finder.find(saved.effect, Effect)), world._globals.entries
+    check_effect(plan, saved, len(systems), len(origins))
     source = None if saved.source is None else systems[saved.source]
     context = EffectContext(
         plan.label, plan.effect, source, system, saved.level, saved.values, saved.context, 0

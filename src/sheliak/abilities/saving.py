@@ -46,6 +46,10 @@ def save_world(world: "World", extras: Any) -> str:
         sections=world._sections.save(),
         extras=extras,
     )
+    return write_json(saved)
+
+
+def write_json(saved: msgspec.Struct) -> str:
     try:
         data = msgspec.to_builtins(saved, enc_hook=_plain)
         return json.dumps(data, allow_nan=False, separators=(",", ":"))

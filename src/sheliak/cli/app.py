@@ -138,6 +138,10 @@ def sim(
     events: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every message as JSON Lines.")
     ] = None,
+    saves: options.Saves = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="If the match ends in travel, play on there too.")
+    ] = False,
     as_json: options.Json = False,
     content: options.Content = None,
     sets: options.Overrides = None,
@@ -146,7 +150,7 @@ def sim(
     """Run a bot match with no window, as fast as it goes."""
     from sheliak.match import Match
 
-    from .sim import report, simulate
+    from .sim import journey, report, simulate
 
     catalog = open_content(context, content, sets, log)
     with (
@@ -158,17 +162,20 @@ def sim(
             seed=seed,
             bots=bots,
             skill=_skills(skill),
+            saves=saves,
             threads=threads,
             catalog=catalog,
             wait=False,
         ) as match,
     ):
         _warn_of_unused(catalog, match.experience_id)
-        if not as_json:
-            report(match, simulate(match, seconds, events, narrated=True))
-            return
-        summary = simulate(match, seconds, events)
-    say(json.dumps(summary))
+        summaries = []
+        for leg, leg_events in journey(match, events, follow=follow):
+            summaries.append(simulate(leg, seconds, leg_events, narrated=not as_json))
+            if not as_json:
+                report(leg, summaries[-1])
+    for summary in summaries if as_json else ():
+        say(json.dumps(summary))
 
 
 @app.command()
@@ -187,6 +194,7 @@ def play(
         typer.Option(metavar="N", min=1, max=2, help="2 splits the screen, if the game allows."),
     ] = 1,
     body: options.Body = None,
+    saves: options.Saves = None,
     content: options.Content = None,
     sets: options.Overrides = None,
     log: options.Logs = None,
@@ -208,6 +216,7 @@ def play(
         latency=latency / 1000,
         players=players,
         body=body,
+        saves=saves,
     )
 
 

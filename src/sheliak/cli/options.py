@@ -40,6 +40,10 @@ Map = Annotated[
     str | None,
     typer.Option("--map", metavar="MAP", help="Play it on this map, in place of its own."),
 ]
+Saves = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Read and write save slots here, a folder for each game."),
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="One seed gives one match.")]
 Bots = Annotated[
     int | None,

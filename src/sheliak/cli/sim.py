@@ -17,7 +17,21 @@ from .terminal import say, table
 
 LONGEST_SECONDS = 3600.0
 """Where a match that never ends by its own rule is stopped, unless `--seconds` says otherwise."""
+MOST_MATCHES = 100
+"""Where `--follow` stops, since travel may go round in a circle."""
 _STRIDE = 10.0
+
+
+def journey(
+    match: Match, events: Path | None, *, follow: bool
+) -> Iterator[tuple[Match, Path | None]]:
+    """The match, then each that its travel leads to, with a file for the events of each."""
+    yield match, events
+    for number in range(2, MOST_MATCHES + 1):
+        if not follow or match.trip is None:
+            return
+        with match.follow(wait=False) as match:
+            yield match, events and events.with_stem(f"{events.stem}.{number}")
 
 
 def simulate(
@@ -51,6 +65,7 @@ def simulate(
         "winner": match.winner,
         "scores": {str(team): score for team, score in match.scores.items()},
         "hash": match.hash(),
+        **({} if match.trip is None else {"travel": match.trip.experience}),
     }
 
 
@@ -93,6 +108,8 @@ def report(match: Match, summary: dict[str, Any]) -> None:
         f"{played:.1f} s of play in {spent:.2f} s of CPU. "
         f"Seed {match.seed}, hash {summary['hash']}."
     )
+    if match.trip is not None:
+        say(f"The players travel on to {match.trip.experience}.")
 
 
 def _as_json(value: Any) -> Any:

@@ -11,6 +11,8 @@ from pathlib import Path
 from sheliak.content import Catalog, Library, Listing
 from sheliak.core import Cue, HandleGroup, SheliakError
 from sheliak.gameplay.hud import Widget
+from sheliak.gameplay.saves.store import user_saves
+from sheliak.gameplay.saves.travel import Trip
 from sheliak.match import Match
 from sheliak.motion import Rig
 
@@ -49,6 +51,7 @@ class App:
         latency: float = 0.0,
         file: SettingsFile | None = None,
         body: Rig | None = None,
+        saves: Path | None = None,
     ) -> None:
         self.running = True
         self.session: Session | None = None
@@ -57,6 +60,7 @@ class App:
         self._catalog = catalog
         self._latency = latency
         self._body = body
+        self._saves = saves
         self._front_end = catalog.resolve(FRONT_END, "experiences")
         self._actions: deque[tuple[str, str]] = deque()
         self._parts = HandleGroup()
@@ -105,6 +109,7 @@ class App:
         skill: Sequence[str] | None = None,
         seed: int | None = None,
         players: int = 1,
+        arrival: Trip | None = None,
     ) -> None:
         """Start loading an experience. What shows now stays whole until the load has worked."""
         self._stop_loading()
@@ -113,7 +118,7 @@ class App:
             map = listing.map.id
         if listing is None and experience != self._front_end:
             listing = self.menu.listing_of(experience)
-        if bots is None and listing is not None and listing.bots is not None:
+        if bots is None and arrival is None and listing is not None and listing.bots is not None:
             bots = max(listing.bots - (players - 1), 0)
         self.loading = Session(
             self._audio,
@@ -127,6 +132,8 @@ class App:
             skill=skill,
             latency=0.0 if experience == self._front_end else self._latency,
             body=self._body,
+            saves=self._saves,
+            arrival=arrival,
         )
         self._router.serve(None)
         self._show_loading_screen(listing)
@@ -169,7 +176,11 @@ class App:
         session.update(dt, paused=self.in_match and self._in_menu)
         self._devices.capture(not session.wants_pointer)
         if session.replica.game.state.finished and self.in_match:
-            self.act("leave")
+            trip = session.match.trip
+            if trip is None:
+                self.act("leave")
+            else:
+                self.open(trip.experience, players=len(session.seats), arrival=trip)
 
     def _load(self, loading: Session, dt: float) -> None:
         self._devices.capture(False)
@@ -298,6 +309,7 @@ def play(
     latency: float = 0.0,
     players: int = 1,
     body: Path | None = None,
+    saves: Path | None = None,
 ) -> None:
     """Open a window on an experience, and return when the player quits.
 
@@ -319,7 +331,7 @@ def play(
         display = parts.add(open_display(settings.window_size, title=title, quality=quality))
         if settings["fullscreen"]:
             display.resize(settings.window_size, fullscreen=True)
-        app = parts.add(App(display, catalog, latency, file, rig))
+        app = parts.add(App(display, catalog, latency, file, rig, saves or user_saves()))
         app.open(experience, map=map, bots=bots, skill=skill, seed=seed, players=players)
         app.run()
 

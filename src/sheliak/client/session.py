@@ -8,6 +8,8 @@ from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError
 from sheliak.gameplay.actions import AllowSplitScreen
 from sheliak.gameplay.hud import Modal, Widget
+from sheliak.gameplay.saves.store import SaveSource
+from sheliak.gameplay.saves.travel import Trip
 from sheliak.match import HudModel, Match, Replica
 from sheliak.match.debug_feed import ASK, STOP, DebugFeed
 from sheliak.motion import Rig
@@ -55,6 +57,8 @@ class Session:
         skill: Sequence[str] | None = None,
         latency: float = 0.0,
         body: Rig | None = None,
+        saves: SaveSource = None,
+        arrival: Trip | None = None,
     ) -> None:
         self._audio = audio
         self._human = bool(players)
@@ -73,6 +77,8 @@ class Session:
                     bots=bots,
                     skill=skill,
                     players=players,
+                    saves=saves,
+                    arrival=arrival,
                     catalog=catalog,
                     wait=False,
                 )

@@ -95,11 +95,12 @@ Tag = Annotated[str, AfterValidator(_declared)]
 class TagCounter:
     """The tags that something holds, counted."""
 
-    __slots__ = ("_counts", "_exact", "_spelling", "_watchers", "changed")
+    __slots__ = ("_counts", "_exact", "_granted", "_spelling", "_watchers", "changed")
 
     def __init__(self, tags: Iterable[str] = ()) -> None:
         self._counts: dict[str, int] = {}
         self._exact: dict[str, int] = {}
+        self._granted: dict[str, int] = {}
         self._spelling: dict[str, str] = {}
         self._watchers: dict[str, Signal[tuple[int, int]]] = {}
         self.changed: Signal[str] = Signal()
@@ -158,13 +159,19 @@ class TagCounter:
     def grant(self, *tags: str) -> Handle:
         """Add tags until the handle closes."""
         for tag in tags:
+            _change(self._granted, tag.lower(), 1)
             self.add(tag)
 
         def revoke() -> None:
             for tag in tags:
+                _change(self._granted, tag.lower(), -1)
                 self.add(tag, -1)
 
         return Handle(revoke)
+
+    def granted(self, tag: str) -> int:
+        """How much of a tag's exact count the handles of `grant` hold."""
+        return self._granted.get(tag.lower(), 0)
 
     def watch(
         self, tag: str, call: Callable[[int], object], *, every_change: bool = False

@@ -138,10 +138,12 @@ class Inventory(Component):
             pass
         raise SheliakError(f"the saved inventory holds {item_id!r}, which is not defined")
 
-    def _new_stack(self, item: Item, count: int) -> ItemInstance:
+    def _new_id(self) -> int:
         self._made += 1
-        first_id = self.actor.id * _IDS_PER_ACTOR if self.attached else 0
-        stack = ItemInstance(first_id + self._made, item, count)
+        return (self.actor.id * _IDS_PER_ACTOR if self.attached else 0) + self._made
+
+    def _new_stack(self, item: Item, count: int) -> ItemInstance:
+        stack = ItemInstance(self._new_id(), item, count)
         for fragment in item.all_fragments:
             fragment.set_up(stack.counters)
         for tag, amount in item.counters.items():

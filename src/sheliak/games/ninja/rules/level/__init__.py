@@ -2,7 +2,7 @@
 
 from .falling import SafetyNet
 from .goals import Checkpoint, Goal
-from .mission import AnnounceMission, AnnounceOutcome, Mission, MissionStatus
+from .mission import AnnounceMission, AnnounceOutcome, LeadOn, Mission, MissionStatus
 
 __all__ = ["Checkpoint", "Goal", "Mission", "MissionStatus"]
 
@@ -11,6 +11,7 @@ CLASSES: list[type] = [
     AnnounceOutcome,
     Checkpoint,
     Goal,
+    LeadOn,
     Mission,
     MissionStatus,
     SafetyNet,

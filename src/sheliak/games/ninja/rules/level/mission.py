@@ -17,7 +17,18 @@ from sheliak.core import (
     Signal,
     replicated,
 )
-from sheliak.gameplay import Game, Health, Model, Player, Scoring, Usable, Waypoint, Zone
+from sheliak.gameplay import (
+    Game,
+    Health,
+    Model,
+    Player,
+    PlayerRequest,
+    Scoring,
+    Usable,
+    Waypoint,
+    Zone,
+    on_request,
+)
 
 from .goals import Checkpoint, Goal
 
@@ -41,6 +52,10 @@ class MissionStatus(Component):
     checkpoint_tick: int = replicated(0)
 
 
+class Onward(PlayerRequest):
+    """Go to the next level now, without waiting for the result screen to end."""
+
+
 class Mission(Scoring):
     """The ninjas win by meeting every goal. They lose when all are down, with no tries left."""
 
@@ -52,6 +67,8 @@ class Mission(Scoring):
     boss_text: _Text = "Defeat the boss"
     won_text: _Text = "Mission complete"
     lost_text: _Text = "Mission failed"
+    next_level: Annotated[Ref[Any] | None, Of("experiences")] = None
+    """Where winning leads, with the same ninjas, rested. The last level names itself or none."""
 
     def on_attach(self) -> None:
         self.goals: list[Goal] = []
@@ -76,6 +93,18 @@ class Mission(Scoring):
     def on_reset(self) -> None:
         super().on_reset()
         self._survey()
+
+    def lead_on(self) -> bool:
+        """Travel to the next level, if this one is won and there is one."""
+        game, level = self.game, self.next_level
+        if game.state.winner != NINJAS or level is None or level.id == game.experience.id:
+            return False
+        game.travel(level.id, carry=["fields"])
+        return True
+
+    @on_request
+    def hurry_on(self, request: Onward, player: Player) -> None:
+        self.lead_on()
 
     def _survey(self) -> None:
         """Find the map's goals and checkpoints, and start from the first."""
@@ -226,6 +255,14 @@ class AnnounceOutcome(Step):
             use.scene.cues.send(
                 Cue("Cue.Match.Victory" if won else "Cue.Match.Defeat", actor=player.id)
             )
+
+
+class LeadOn(Step):
+    """Ends a won match by travelling to the next level."""
+
+    async def run(self, use: Activation) -> None:
+        if use.scene.get(Game).state.actor.get(Mission).lead_on():
+            use.end()
 
 
 def _stands(player: Player) -> bool:

@@ -1,0 +1,1 @@
+"""Save slots, and travel between experiences."""
