@@ -63,7 +63,7 @@ def test_a_damaged_cache_is_baked_again_to_the_same_light(monkeypatch, tmp_path)
 
 
 def test_an_obj_level_is_drawn_and_lit(third_party_file):
-    level = Map().model_copy(update={"mesh": third_party_file("levels/recast/nav_test.obj")})
+    level = Map(mesh=third_party_file("levels/recast/nav_test.obj"))
     art = build_map_art(level)
     drawn = sum(len(batch.triangles) for batch in art.batches)
     assert drawn == pytest.approx(len(level.collision_mesh().triangles), rel=0.01)

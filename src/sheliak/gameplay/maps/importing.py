@@ -72,6 +72,8 @@ class _Importer:
             if len(self.errors) > _MOST_ERRORS:
                 return
         made.collision = Mesh.joined(self._solids)
+        if not made.views and self._solids:
+            made.views["overview"] = _overview(made.collision.vertices)
 
     def _take(self, place: int, named: Named) -> None:
         name, node, meaning = named
@@ -239,6 +241,14 @@ def _stance(named: Named) -> dict[str, Any]:
     x, y, _ = node.aim if abs(node.aim[2]) < 0.9999 else node.matrix[2, :3] * -node.aim[2]
     yaw = named.meaning.properties.get("yaw", round(degrees(atan2(-x, y)), 3) + 0.0)
     return {"position": _rounded(position), "yaw": yaw}
+
+
+def _overview(points: Floats) -> View:
+    """From above its south side, far enough off to see it all."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    back = 0.55 * float(np.linalg.norm(high - low))
+    position = np.clip((low + high) / 2 + (0.0, -back, back * 0.9), -2000, 2000)
+    return View(position=_rounded(position), pitch=-45.0)
 
 
 def _points(node: LevelNode) -> Floats:

@@ -94,7 +94,10 @@ class Map(Definition):
     def _adopt(self, imported: Imported) -> None:
         """Fills in what the map's own text leaves open. Nobody else has the map yet."""
         self._imported, fields = imported, vars(self)
-        fields["views"], fields["routes"] = imported.views | self.views, imported.routes
+        fields["views"], fields["routes"] = (
+            self.views | imported.views | self.views,
+            imported.routes,
+        )
         sun = {k: v for k, v in imported.sun.items() if k not in self.sky.model_fields_set}
         fields["sky"] = self.sky.model_copy(update=sun)
         if "kill_height" not in self.model_fields_set:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from sheliak.core import did_you_mean
@@ -76,7 +77,7 @@ def meaning_of(name: str, node: LevelNode, parent: Meaning | None) -> Meaning:
     meaning = Meaning(role, subject, int(copy[1]) if copy else 0, said)
     for key, value in given.items():
         _take(meaning, key, value)
-    if not named and not node.skins and (hint := did_you_mean(first, ROLES[1:4])):
+    if not named and not node.skins and (hint := _slip(first, ROLES[1:4])):
         meaning.doubts += [f"its name places nothing{hint}"] * (role == "mesh" and first[-1] != "s")
     # A marker's meshes only show the artist what will stand there.
     stands_in = parent is not None and parent.role not in ("mesh", "view") and role == "mesh"
@@ -98,9 +99,15 @@ def _take(meaning: Meaning, key: str, value: Any) -> None:
     elif "components" in known and "." in key:
         steps = key.split(".")
         _set(meaning.components, steps[steps[0].lower() == "components" :], _parsed(value))
-    elif hint := did_you_mean(lower, known):
+    elif hint := _slip(lower, known):
         # Add-ons leave properties of their own, so an unknown one is no error.
         meaning.doubts.append(f"the property {key[:60]!r} does nothing{hint}")
+
+
+def _slip(word: str, known: tuple[str, ...]) -> str:
+    """A hint, only for a word so near a known one that it is likely a slip of the hand."""
+    near = get_close_matches(word[:60], known, 1, 0.75)
+    return f"; did you mean {near[0]!r}?" if near else ""
 
 
 def _property(key: str, value: Any) -> Any:
