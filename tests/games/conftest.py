@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.matches import FEATURES
+from tests.support.matches import catalog
 
 
 @pytest.fixture
@@ -8,7 +8,7 @@ def open_range(scenario):
     """Elimination with no phases, on a flat yard whose one wall is at x 16 to 24, y 0."""
 
     def open_with(*overrides, experience="range", **options):
-        return scenario(experience, content=FEATURES, overrides=overrides, **options)
+        return scenario(experience, catalog=catalog(*overrides), **options)
 
     return open_with
 

@@ -50,13 +50,16 @@ def test_the_same_seed_gives_the_same_match():
     assert hashes[0] == hashes[1] != hashes[2]
 
 
-@pytest.mark.parametrize("seeds", [[4], pytest.param(range(1, 11), marks=pytest.mark.slow)])
-def test_matches_end_with_a_winner_and_rivals_bombs_decide_them(seeds):
+@pytest.mark.parametrize(
+    ("seeds", "target"), [([4], 1), pytest.param(range(1, 11), 3, marks=pytest.mark.slow)]
+)
+def test_matches_end_with_a_winner_and_rivals_bombs_decide_them(seeds, target):
     causes, deciders = Counter(), Counter()
+    length = f"arena:experiences/arena.rules.Rounds.target={target}"
     for seed in seeds:
-        with Garden(players=(), bots=4, seed=seed) as garden:
+        with Garden(length, players=(), bots=4, seed=seed) as garden:
             garden.run(1800)
-            assert garden.finished and garden.scores[garden.winner] == 3
+            assert garden.finished and garden.scores[garden.winner] == target
             for message in garden.events():
                 if message.event == "Death.Started":
                     cause = {None: "wall", message.actor: "own"}.get(message.instigator, "rival")

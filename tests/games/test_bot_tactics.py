@@ -7,17 +7,16 @@ from statistics import median
 
 import pytest
 
-from sheliak import Command, Match
+from sheliak import Command
 from sheliak.ai import BlackboardSchema, Brain, Tree
-from sheliak.content import Library
 from sheliak.core import Tracer, Vec3
-from sheliak.gameplay import Inventory, QuickBar, Zone
+from sheliak.gameplay import QuickBar, Zone
 from sheliak.gameplay.bots import Objective
 from sheliak.gameplay.bots.shortcuts import TakeLaunchPad
 from sheliak.gameplay.bots.travel import TakeCover
 from sheliak.gameplay.combat import LaunchPad, Pickup, Projectile
 from sheliak.physics import Movement
-from tests.support.matches import FIRE, catalog, heard, hurt, open_match, place, set_rounds
+from tests.support.matches import FIRE, set_rounds
 
 IMMUNE = "Status.Immune.Damage"
 NO_GRENADES = "base:skills/normal.grenade_chance=0"
@@ -25,33 +24,20 @@ EAGER = "base:skills/normal.grenade_chance=1"
 
 
 @pytest.fixture
-def yard():
+def yard(open_range):
     """Opens a match with a bot at `at`, facing +Y, and an idle, immune enemy at each place."""
-    opened = []
 
-    def pose(*enemies, at=(0, 0, 0), skill=NO_GRENADES, seed=0, bots=1):
-        match = open_match(skill, bots=bots, seed=seed)
-        opened.append(match)
-        bot = match.players[0]
-        humans = [match.join("Ada", team=2) for _ in enemies]
-        for human, position in zip(humans, enemies, strict=True):
-            place(human, position)
+    def pose(*enemies, at=(0, 0, 0), skill=NO_GRENADES, seed=0):
+        match = open_range(skill, bots=1, seed=seed)
+        (bot,) = match.players
+        humans = [match.add_player("Ada", position, team=2) for position in enemies]
+        for human in humans:
             human.abilities.tags.add(IMMUNE)
-        place(bot, at)
+        match.place(bot, at)
         match.step({bot: Command(yaw=0)})
         return match, bot, *humans
 
-    yield pose
-    for match in opened:
-        match.close()
-
-
-def asset(match, name):
-    return match.scene.get(Library).get(f"shooter:{name}")
-
-
-def put(match, name, position, **options):
-    return match.game.spawn(asset(match, f"actors/{name}"), position, **options)
+    return pose
 
 
 def branch(bot):
@@ -80,7 +66,7 @@ def test_a_badly_hurt_bot_gets_out_of_the_enemys_sight(yard):
     for seed in range(5):
         match, bot, ada = yard((17, 12, 0), at=(13, -2, 0), seed=seed)
         match.run(0.2)
-        hurt(match, bot, 80, by=ada)
+        match.hurt(bot, 80, by=ada)
         eye, tracer, body = (
             ada.pawn.get(Movement).eye,
             match.scene.get(Tracer),
@@ -104,7 +90,7 @@ def test_a_bot_sometimes_comes_at_a_heard_enemy_from_the_side(yard):
 
 
 def drop_grenade(match, position, team=2):
-    grenade = put(match, "grenade", position, team=team)
+    grenade = match.spawn("grenade", position, team=team)
     return grenade.get(Projectile)
 
 
@@ -112,14 +98,14 @@ def drop_grenade(match, position, team=2):
 def test_a_bot_flees_a_grenade_after_its_reaction_time_and_is_not_hurt(yard, position):
     match, bot = yard()
     root(bot)
-    blasts = heard(match, "Blast")
     drop_grenade(match, position)
     early = watch(match, 0.4, lambda: "Escape" in branch(bot))
     match.run(0.5)
     assert not any(early) and "Escape" in branch(bot)
     bot.abilities.tags.remove("Status.Rooted")
     match.run(2)
-    assert len(blasts) == 1 and bot.abilities["Health"] == 100 and "Escape" not in branch(bot)
+    match.expect("Blast", times=1)
+    assert bot.abilities["Health"] == 100 and "Escape" not in branch(bot)
 
 
 @pytest.mark.parametrize(("position", "team"), [((20, 2.5, 0.05), 2), ((20, -1, 0.05), 1)])
@@ -133,39 +119,36 @@ def test_a_bot_ignores_a_grenade_that_it_cannot_sense_or_that_is_a_teammates(yar
 def test_a_bot_throws_at_a_group_and_hits_it(yard):
     match, bot, *_ = yard((-1, 15, 0), (1, 15, 0), skill=EAGER)
     root(bot)
-    blasts = heard(match, "Blast")
     match.run(5)
-    assert len(blasts) == 1 and dist(blasts[0].position, (0, 15, 0)) < 4
+    assert dist(match.expect("Blast", times=1).position, (0, 15, 0)) < 4
 
 
 @pytest.mark.parametrize("enemies", [[(0, 15, 0)], [(-1, 5, 0), (1, 5, 0)]], ids=["lone", "near"])
 def test_a_bot_throws_neither_at_one_enemy_in_the_open_nor_near_itself(yard, enemies):
     match, bot, *_ = yard(*enemies, skill=EAGER)
     root(bot)
-    throws = heard(match, "Projectile.Launched")
     match.run(4)
-    assert not throws
+    match.expect_no("Projectile.Launched")
 
 
 @pytest.mark.parametrize(("start", "thrown"), [(-9, True), (-0.8, False)])
 def test_a_bot_lobs_over_a_wall_at_a_noise_but_not_into_the_wall(yard, start, thrown):
     match, bot, ada = yard((20, start + 16, 0), at=(20, start, 0), skill=EAGER)
     root(bot)
-    blasts = heard(match, "Blast")
     for _ in range(6):
         match.step({ada: Command(yaw=0, pressed=FIRE)})
         match.run(1)
+    blasts = match.events("Blast")
     assert bool(blasts) == thrown
     assert all(dist(blast.position, ada.pawn.position) < 5.5 for blast in blasts)
 
 
 def test_a_bot_strikes_an_enemy_that_is_next_to_it(yard):
     match, bot, ada = yard((0, 1.2, 0))
-    bot.abilities.set_base("SpeedScale", 0.05)
+    match.set_attributes(bot, SpeedScale=0.05)
     ada.abilities.tags.remove(IMMUNE)
-    hits = heard(match, "Damage")
     match.run(1.3)
-    blows = [hit.time for hit in hits if hit.item == "shooter:items/melee"]
+    blows = [hit.time for hit in match.events("Damage", item="shooter:items/melee")]
     assert blows and blows[0] >= 0.45
 
 
@@ -180,27 +163,26 @@ def test_a_bot_aims_down_its_sights_only_at_long_range(yard, distance, aims):
 def test_a_bot_holds_its_fire_while_a_teammate_is_in_the_way(yard):
     match, bot, _ = yard((0, 12, 0))
     root(bot)
-    mate, shots = match.join("Bob", team=1), heard(match, "Weapon.Fired")
-    place(mate, (0, 5, 0))
+    mate = match.add_player("Bob", (0, 5, 0), team=1)
     match.run(2)
-    assert "Fight" in branch(bot) and not shots
-    place(mate, (3, 5, 0))
-    match.run(1)
-    assert shots
+    assert "Fight" in branch(bot)
+    match.expect_no("Weapon.Fired")
+    match.place(mate, (3, 5, 0))
+    match.wait_for("Weapon.Fired", within=1)
 
 
 def test_a_bot_draws_the_weapon_that_suits_the_range_without_dithering(yard):
     match, bot, ada = yard((0, 4, 0))
     root(bot)
-    bot.pawn.get(Inventory).add(asset(match, "items/shotgun"))
+    match.give(bot, "shotgun")
     match.run(1)
     assert in_hand(bot) == "shotgun"
-    place(ada, (0, 25, 0))
+    match.place(ada, (0, 25, 0))
     match.run(2.5)
     assert in_hand(bot) == "rifle"
     held = []
     for step in range(12):
-        place(ada, (0, 4 if step % 2 else 25, 0))
+        match.place(ada, (0, 4 if step % 2 else 25, 0))
         set_rounds(bot, 6, 12)
         match.run(0.4)
         held.append(in_hand(bot))
@@ -221,19 +203,19 @@ def test_an_empty_magazine_means_a_switch_in_a_close_fight_and_a_reload_in_a_far
 
 def test_a_bot_fetches_a_weapon_that_it_lacks_but_not_one_that_it_has_rounds_for(yard):
     match, bot = yard()
-    taken = heard(match, "Pickup.Taken")
-    put(match, "rifle_pickup", (-3, -3, 0))
-    shotgun = put(match, "shotgun_pickup", (8, 0, 0))
+    match.spawn("rifle_pickup", (-3, -3, 0))
+    shotgun = match.spawn("shotgun_pickup", (8, 0, 0))
     match.run(3.5)
+    taken = match.events("Pickup.Taken")
     assert [(take.pickup, take.actor) for take in taken] == [(shotgun.id, bot.pawn.id)]
 
 
 def test_a_bot_fetches_health_only_when_it_is_hurt(yard):
     match, bot = yard()
     root(bot)
-    put(match, "health_pickup", (0, -10, 0))
+    match.spawn("health_pickup", (0, -10, 0))
     assert not any(watch(match, 1.5, lambda: "Resupply" in branch(bot)))
-    hurt(match, bot, 60)
+    match.hurt(bot, 60)
     match.run(1.2)
     bot.abilities.tags.remove("Status.Rooted")
     match.run(2.5)
@@ -244,7 +226,7 @@ def test_a_bot_fetches_health_only_when_it_is_hurt(yard):
 def test_a_bot_knows_that_a_pickup_is_gone_only_if_it_can_see_the_spot(yard, position, goes):
     match, bot = yard(at=(20, -6, 0))
     root(bot)
-    put(match, "shotgun_pickup", position).get(Pickup).available = False
+    match.spawn("shotgun_pickup", position).get(Pickup).available = False
     match.run(0.3)
     assert ("Resupply" in branch(bot)) == goes
 
@@ -252,7 +234,7 @@ def test_a_bot_knows_that_a_pickup_is_gone_only_if_it_can_see_the_spot(yard, pos
 def test_a_bot_thrown_by_a_launch_pad_lands_where_it_should_and_goes_on(yard):
     match, bot, _ = yard((0, 14, 0))
     match.run(0.6)
-    pad = put(match, "launch_pad", bot.pawn.position, yaw=90)
+    pad = match.spawn("launch_pad", bot.pawn.position, yaw=90)
     pad.get(LaunchPad).rise = 0
     landings, body = [], bot.pawn.get(Movement)
     match.run(0.2)
@@ -270,7 +252,7 @@ def test_a_team_spreads_over_the_objectives_and_keeps_moving_inside_them(yard):
     match, bot = yard()
     team = [bot, *(match.game.join("Bot", team=1, skill=bot.skill) for _ in range(2))]
     for number, player in enumerate(team):
-        place(player, (number, -20, 0))
+        match.place(player, (number, -20, 0))
     points = objectives(match, (-15, 0, 0), (0, -8, 0), (10, 10, 0))
     match.run(9)
     start = bot.pawn.position
@@ -284,8 +266,9 @@ def test_a_team_spreads_over_the_objectives_and_keeps_moving_inside_them(yard):
 def test_a_bot_fights_from_inside_its_objective_and_moves_on_once_it_is_held_and_safe(yard):
     match, bot, ada = yard((0, 9, 0))
     here, there = objectives(match, (0, 0, 0), (-20, -20, 0))
-    shots, inside = heard(match, "Weapon.Fired"), here.get(Zone).occupants
-    assert all(watch(match, 3, lambda: bot.pawn in inside)) and shots
+    inside = here.get(Zone).occupants
+    assert all(watch(match, 3, lambda: bot.pawn in inside))
+    match.expect("Weapon.Fired")
     here.team = 1
     assert all(watch(match, 3, lambda: bot.pawn in inside))
     match.game.leave(ada)
@@ -308,11 +291,11 @@ def test_a_bot_rides_a_launch_pad_only_if_that_shortens_its_way(yard):
     ride = Tree(blackboard=BlackboardSchema.of(Goal=(0, 25, 0)), root=TakeLaunchPad(goal="Goal"))
     for yaw, rides in ((0, 1), (180, 0)):
         match, bot = yard()
-        put(match, "launch_pad", (1, 4, 0), yaw=yaw).get(LaunchPad).rise = 0
-        launches = heard(match, "LaunchPad.Used")
+        match.spawn("launch_pad", (1, 4, 0), yaw=yaw).get(LaunchPad).rise = 0
         bot.controller.actor.get(Brain).restart(ride)
         match.run(3)
-        assert len(launches) == rides and (bot.pawn.position.y > 10) == bool(rides)
+        assert len(match.events("LaunchPad.Used")) == rides
+        assert (bot.pawn.position.y > 10) == bool(rides)
 
 
 def test_taking_cover_needs_no_query_of_its_own(yard):
@@ -336,23 +319,21 @@ def test_a_normal_bot_leaves_a_strafing_player_time_to_win(yard):
     assert 3 < median(lives) < 10
 
 
-@pytest.mark.parametrize("seeds", [range(1, 3), pytest.param(range(1, 11), marks=pytest.mark.slow)])
-def test_in_whole_matches_bots_use_every_tactic_and_both_storeys(seeds):
+@pytest.mark.slow
+def test_in_whole_matches_bots_use_every_tactic_and_both_storeys(scenario):
     used, heights = Counter(), []
-    for seed in seeds:
-        with Match("elimination", seed=seed, bots=8, catalog=catalog()) as match:
-            hits, taken = heard(match, "Damage"), heard(match, "Pickup.Taken")
-            throws, launches = heard(match, "Projectile.Launched"), heard(match, "LaunchPad.Used")
-            while not match.finished:
-                match.run(0.2)
-                heights += [pawn.position.z for pawn in match.game.living()]
-                used.update(name for bot in match.players for name in branch(bot))
+    for seed in range(1, 11):
+        match = scenario("elimination", seed=seed, bots=8)
+        while not match.finished:
+            match.run(0.2)
+            heights += [pawn.position.z for pawn in match.game.living()]
+            used.update(name for bot in match.players for name in branch(bot))
+        hits, taken = match.events("Damage"), match.events("Pickup.Taken")
+        throws, launches = match.events("Projectile.Launched"), match.events("LaunchPad.Used")
         used.update("own blast" if hit.instigator == hit.actor else hit.item for hit in hits)
         used.update(f"took {take.item or 'health'}" for take in taken)
         used.update(throws=len(throws), launches=len(launches))
-    weapons = [f"shooter:items/{name}" for name in ("rifle", "shotgun", "grenade")]
-    if len(seeds) == 10:
-        weapons.append("shooter:items/pistol")  # a last resort, which two matches may not need
+    weapons = [f"shooter:items/{name}" for name in ("rifle", "shotgun", "grenade", "pistol")]
     tactics = [
         "Escape",
         "Retreat",

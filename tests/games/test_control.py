@@ -152,16 +152,19 @@ def test_no_point_sees_a_start_and_teams_come_back_on_their_own_side(match):
     assert ada.pawn.position.y < -20
 
 
-@pytest.mark.parametrize("seeds", [[1], pytest.param(range(1, 11), marks=pytest.mark.slow)])
-def test_bot_matches_end_on_the_target_and_points_change_hands(scenario, seeds):
+@pytest.mark.parametrize(
+    ("seeds", "target"), [([1], 40), pytest.param(range(1, 11), 135, marks=pytest.mark.slow)]
+)
+def test_bot_matches_end_on_the_target_and_points_change_hands(scenario, seeds, target):
     winners = set()
     for seed in seeds:
-        match = scenario("control", seed=seed, bots=8)
+        length = f"experiences/control.rules.ControlScoring.target={target}"
+        match = scenario("control", seed=seed, bots=8, overrides=length)
         holders = defaultdict(set)
         match.run()
         for capture in match.events("Control.Captured"):
             holders[capture.point].add(capture.team)
-        assert match.scores[match.winner] >= 135, seed
+        assert match.scores[match.winner] >= target, seed
         assert len(holders) == 3 and {1, 2} in holders.values(), seed
         winners.add(match.winner)
     assert winners == {1, 2} or len(seeds) < 10

@@ -3,6 +3,7 @@
 from sheliak.gameplay import ActorTemplate
 from sheliak.games.arena.rules import Blasts, Board
 from sheliak.lab import Scenario
+from tests.support.matches import catalog
 
 BARE = "arena:experiences/arena.rules.Rounds.block_share=0"
 BOMB = "Input.Ability.Bomb"
@@ -12,7 +13,7 @@ class Garden(Scenario):
     """A match whose first round has just begun, where places are cells."""
 
     def __init__(self, *overrides, players=("Ada", "Bob", "Cy"), **options):
-        super().__init__("arena", overrides=overrides, players=players, **options)
+        super().__init__("arena", catalog=catalog(*overrides), players=players, **options)
         self.board, self.blasts = self.scene.get(Board), self.scene.get(Blasts)
         self.run(3.1)
 
