@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from sheliak.content import Catalog
 from sheliak.core import Command, Cue, Message, Request, SheliakError
 from sheliak.core.tags import tag_matches
-from sheliak.gameplay import Player
+from sheliak.gameplay import Player, PlayerRequest
 from sheliak.match.catalog import Folder, open_catalog
 
 from .event_log import EventLog, ScenarioFailure, Wanted
@@ -88,9 +88,12 @@ class Scenario(Stage):
         self._orders_of(player).pressed = self._inputs(inputs)
         self.step()
 
-    def request(self, player: Player, name: str, /, **values: str | int | float | bool) -> None:
-        """Send a request, which takes one tick."""
-        self._orders_of(player).requests = (Request(name, values),)
+    def request(
+        self, player: Player, request: str | PlayerRequest, /, **values: str | int | float | bool
+    ) -> None:
+        """Send a typed request, or one by its name and values. It takes one tick."""
+        sent = Request(request, values) if isinstance(request, str) else request.as_request()
+        self._orders_of(player).requests = (sent,)
         self.step()
 
     def hold(self, player: Player, *inputs: str, seconds: float | None = None) -> None:
