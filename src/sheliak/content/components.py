@@ -81,6 +81,7 @@ class Template(Definition):
     """What an actor is made of. Subclass it with an `asset_type`."""
 
     components: ComponentSet = ComponentSet()
+    """Each component by its class's name, with its settings."""
 
 
 class _Settings(Definition):

@@ -25,7 +25,9 @@ class ActionSet(Definition):
     asset_type: ClassVar[str] = "action_sets"
 
     features: tuple[FeatureName, ...] = ()
+    """Activated with any experience that names this set."""
     actions: tuple[Action, ...] = ()
+    """Run in order, before the experience's own."""
 
 
 class Experience(Definition):
@@ -34,8 +36,11 @@ class Experience(Definition):
     asset_type: ClassVar[str] = "experiences"
 
     features: tuple[FeatureName, ...] = ()
+    """Activated with it, besides its own."""
     actions: tuple[Action, ...] = ()
+    """Run in order as it loads, and undone in reverse as it ends."""
     action_sets: tuple[ActionSet, ...] = ()
+    """Features and actions that it shares with other experiences."""
 
 
 class Listing(Definition):
@@ -46,11 +51,15 @@ class Listing(Definition):
     title: Annotated[str, Field(min_length=1, max_length=100)]
     description: Annotated[str, Field(max_length=2000)] = ""
     picture: FeatureFile | None = None
+    """Shown beside it in the menu."""
     order: int = 0
     """Lower comes first. Ties go by title."""
     experience: Ref[Experience]
+    """What it starts."""
     map: Annotated[Ref[Any] | None, Of("maps")] = None
     loading_screen: Annotated[Ref[Any] | None, Of("hud")] = None
+    """Shown while it loads."""
     bots: Annotated[int, Field(ge=0, le=1000)] | None = None
     """How many bots join unless the player says otherwise."""
     hidden: bool = False
+    """Keeps it out of the menu."""

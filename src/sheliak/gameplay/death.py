@@ -23,7 +23,9 @@ class Death(Ability):
     cancellable: bool = False
 
     montages: tuple[Montage, ...] = ()
+    """One of these is played."""
     ragdoll_after: tuple[_Seconds, _Seconds] = (0.1, 0.6)
+    """The least and the most seconds before it goes limp."""
     seconds: _Seconds = 2.5
     """How long the body stays."""
 
@@ -50,6 +52,7 @@ class Respawn(Ability):
     predicted: bool = False
 
     delay: _Seconds = 3.0
+    """In seconds."""
 
     async def run(self, use: Activation) -> None:
         player, clock = use.avatar.get(PawnExtension).player, use.scene.clock

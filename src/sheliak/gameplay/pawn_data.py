@@ -30,8 +30,13 @@ class PawnData(Definition):
     asset_type: ClassVar[str] = "pawn_data"
 
     template: PawnTemplate
+    """The components of its body."""
     camera: CameraMode | None = None
     death_camera: CameraMode | None = None
+    """In place of `camera`, once it has died."""
     input_config: InputConfig | None = None
+    """Which input tag each of the player's actions means."""
     ability_sets: tuple[AbilitySet, ...] = ()
+    """Granted to the player who has this pawn."""
     relationships: Relationships | None = None
+    """Which of its abilities block or cancel which."""

@@ -18,6 +18,7 @@ class CueHandler(Definition):
 
     tag: Tag
     on: Literal["executed", "added", "removed"] = "executed"
+    """Whether it plays for a one-off cue, or as a lasting one starts or ends."""
     visual: Annotated[Ref[Visual] | None, Bundle.CLIENT] = None
     sound: Annotated[Ref[Any] | None, Of("sounds"), Bundle.CLIENT] = None
     at: Literal["position", "muzzle"] = "position"

@@ -27,9 +27,11 @@ class Usable(Component):
     hold: Annotated[float, Field(ge=0, le=600)] = 0.0
     """Seconds for which the key must be held."""
     prompt: Annotated[str, Field(max_length=60)] = "Use"
+    """What the HUD offers while it is in reach."""
     signal: Annotated[str, Field(max_length=60)] = ""
     """A name that its message carries, for gates and others to listen for."""
     once: bool = True
+    """It cannot be used a second time."""
     cue: Tag | None = None
     used_prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
     """Its `Model` shows this after the first use, its own after the second, and so on."""

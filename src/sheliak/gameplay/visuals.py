@@ -46,6 +46,8 @@ class Layer(Definition):
 
 
 class Visual(Definition):
+    """A short effect that a cue shows, such as a flash or a tracer."""
+
     asset_type = "visuals"
 
     layers: tuple[Layer, ...] = Field(min_length=1, max_length=8)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Body(Definition):
+    """A character's shape and colours, from which its mesh is made."""
+
     asset_type = "bodies"
 
     frame: Literal["athlete", "brawler", "animal"] = "athlete"

@@ -35,11 +35,15 @@ class Montage(Definition):
     joints: dict[str, str] = Field(default={}, max_length=21)
     """The file's names for standard joints that are not recognised."""
     seconds: float = Field(gt=0, le=MAX_SECONDS)
+    """How long it plays."""
     events: tuple[MontageEvent, ...] = Field(default=(), max_length=MAX_EVENTS)
+    """Tags that it sends on the way, for abilities to wait on."""
     slot: Literal["upper", "full"] = "upper"
     """`upper` leaves the legs to locomotion."""
     blend_in: float = Field(default=0.15, ge=0, le=MAX_SECONDS)
+    """Seconds to fade in."""
     blend_out: float = Field(default=0.2, ge=0, le=MAX_SECONDS)
+    """Seconds to fade out."""
     hold: bool = False
     """Keep showing the last pose until another montage replaces it."""
     prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None

@@ -60,20 +60,28 @@ class Movement(Component):
     """
 
     radius: Annotated[float, Field(ge=0.05, le=10)] = 0.35
+    """Of its capsule."""
     height: _Tall = 1.8
     crouch_height: _Tall = 1.2
     step_height: Annotated[float, Field(ge=0, le=10)] = 0.45
+    """The highest ledge that it walks up."""
     max_slope: Annotated[float, Field(ge=5, le=80)] = 46.0
+    """The steepest ground that it stands on, in degrees."""
     run_speed: _Speed = 6.0
+    """In m/s."""
     crouch_speed: _Speed = 3.0
     acceleration: _Rate = 60.0
+    """In m/s²."""
     braking: _Rate = 50.0
+    """How fast it stops when it is not steered, in m/s²."""
     launch_drag: _Rate = 22.0
     """How fast speed above `run_speed` fades, in m/s²."""
     air_control: _Unit = 0.3
     """The share of `acceleration` that works in the air."""
     gravity: Annotated[float, Field(ge=0, le=200)] = 22.0
+    """In m/s²."""
     jump_height: Annotated[float, Field(ge=0, le=50)] = 1.15
+    """How far a jump lifts its feet."""
     air_jumps: Annotated[int, Field(ge=0, le=100)] = 0
     """How many more times it can jump before it lands: 1 is a double jump."""
     air_jump_height: Annotated[float, Field(ge=0, le=50)] = 1.0
@@ -87,6 +95,7 @@ class Movement(Component):
     hit_margin: _Unit = 0.05
     """How much larger it is to a trace."""
     head_radius: Annotated[float, Field(ge=0, le=5)] = 0.17
+    """Of the `head` hit shape."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)

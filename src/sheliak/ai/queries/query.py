@@ -19,6 +19,8 @@ _SLACK = 1e-9
 
 
 class Query(Definition):
+    """Finds a place: makes points, then filters and scores them."""
+
     asset_type = "queries"
 
     generator: PointGenerator

@@ -31,6 +31,8 @@ class ContextEffect(Definition):
 
 
 class ContextEffectLibrary(Definition):
+    """What movements look and sound like on each surface."""
+
     asset_type = "context_effects"
 
     effects: Annotated[tuple[ContextEffect, ...], Field(max_length=256)] = ()

@@ -25,6 +25,7 @@ class Blast(Component):
 
     radius: Annotated[float, Field(gt=0, le=200)] = 5.0
     damage: Annotated[float, Field(ge=0, le=1e6)] = 100.0
+    """At its centre, before `falloff`."""
     falloff: Curve = Curve(((0.0, 1.0), (1.0, 0.0)))
     """The share of the radius at which a body is, to a factor on damage and knock-back."""
     own_damage: Annotated[float, Field(ge=0, le=1000)] = 1.0
@@ -35,6 +36,7 @@ class Blast(Component):
     """In m/s."""
     loudness: Annotated[float, Field(ge=0, le=1000)] = 1.0
     cue: Tag | None = None
+    """Sent where it goes off."""
 
     def detonate(self, credit: Credit | None = None) -> None:
         """Burst where the actor is. The actor stays."""

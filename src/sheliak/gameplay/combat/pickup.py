@@ -30,15 +30,18 @@ class Pickup(Component):
     item: Item | None = None
     """A weapon that the pawn already carries gives `rounds` instead."""
     count: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 1
+    """How many of the item it gives."""
     rounds: Annotated[int, Field(ge=1, le=MAX_COUNT)] | None = None
     """By default, all that the weapon comes with."""
     effect: Effect | None = None
     only_below: dict[str, str] = {}  # noqa: RUF012
     """The effect is of use only while one of these attributes is below the one that it names."""
     respawn: Annotated[float, Field(gt=0, le=86_400)] = 20.0
+    """Seconds until it can be taken again."""
     cue: Tag | None = None
     """Sent on the taker. Its magnitude is the rounds given."""
     return_cue: Tag | None = None
+    """Sent when it comes back."""
 
     @classmethod
     def check_settings(cls, settings: Mapping[str, Any]) -> None:

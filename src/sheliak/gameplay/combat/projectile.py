@@ -49,12 +49,15 @@ class Projectile(Component):
     authority_only = True
 
     gravity: Annotated[float, Field(ge=0, le=200)] = 22.0
+    """In m/s². At 0 it flies straight."""
     bounce: Annotated[float, Field(ge=0, le=1)] = 0.3
     """The share of its speed into a surface that it leaves with."""
     friction: Annotated[float, Field(ge=0, le=10)] = 0.6
     """The speed along a surface that it loses for each m/s that the surface pushes back."""
     on_level: Literal["bounce", "stick", "burst"] = "burst"
+    """What it does when it meets the level."""
     on_pawn: Literal["bounce", "pass", "burst"] = "burst"
+    """What it does when it meets a pawn."""
     fuse: _Seconds | None = None
     """It bursts this long after it is made."""
     impact_fuse: _Seconds | None = None
@@ -64,6 +67,7 @@ class Projectile(Component):
     damage: Annotated[float, Field(ge=0, le=1e6)] = 0.0
     """To the first pawn that it hits."""
     weak_spots: dict[str, Annotated[float, Field(ge=0, le=1000)]] = {}  # noqa: RUF012
+    """Hit shape (`head`, `body`) to a factor on damage."""
     effect: Effect | None = None
     """Applied in place of plain damage, with the amount as its caller value `Damage`."""
     hitbox: Hitbox | None = None

@@ -30,7 +30,9 @@ class Launcher(Step):
     """What the steps that launch an actor with a `Projectile` share."""
 
     template: ActorTemplate
+    """The actor to launch. It needs a `Projectile`."""
     speed: Annotated[float, Field(gt=0, le=2000)] = 20.0
+    """In m/s."""
     item: Item | None = None
     """What its damage is put down to; by default, the item that granted the ability."""
 
@@ -116,9 +118,11 @@ class Strike(Step):
     reach: Annotated[float, Field(gt=0, le=100)] = 1.5
     """From the middle of the avatar to the surface of a victim."""
     arc: Annotated[float, Field(gt=0, le=360)] = 90.0
+    """The whole width of the fan, in degrees."""
     seconds: Annotated[float, Field(ge=0, le=60)] = 0.0
     """How long it goes on hitting whoever comes within it. The ability waits."""
     knock_back: Annotated[float, Field(ge=0, le=100)] = 0.0
+    """In m/s."""
     effect: Effect | None = None
     """Applied in place of plain damage, with the amount as its caller value `Damage`."""
     item: Item | None = None

@@ -78,9 +78,11 @@ class Mapping(Definition):
 
     key: Annotated[str, BeforeValidator(_digit), AfterValidator(key_name)]
     action: Action
+    """A name that an input config binds to a tag."""
     modifiers: Annotated[
         tuple[Annotated[Modifier, BeforeValidator(_by_word)], ...], Field(max_length=16)
     ] = ()
+    """Changes to the key's value, in order."""
     trigger: Annotated[Trigger, BeforeValidator(_lower)] = "down"
     """`press`, `release` and `tap` fire for an instant; the others last while the key is down."""
     seconds: Annotated[float, Field(gt=0, le=3600)] = 0.25
@@ -112,4 +114,5 @@ class MappingContext(Definition):
     asset_type = "input"
 
     priority: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 0
+    """Where two contexts map one key, the higher comes first."""
     mappings: Annotated[tuple[Mapping, ...], Field(max_length=MAX_MAPPINGS)] = ()

@@ -16,14 +16,20 @@ MAX_COUNT = 1_000_000
 
 
 class Item(Definition):
+    """Something that an inventory holds: a weapon, ammunition, a key."""
+
     asset_type: ClassVar[str] = "items"
 
     title: str = ""
+    """What the HUD calls it."""
     max_stack: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 1
+    """How many fit in one stack."""
     counters: dict[Tag, Annotated[int, Field(ge=0, le=MAX_COUNT)]] = Field(default_factory=dict)
     """What each new instance's counters start at."""
     equipment: Equipment | None = None
+    """With this, it can be held."""
     weapon: Weapon | None = None
+    """With this, it shoots."""
     fragments: tuple[Fragment, ...] = ()
     """Fragments of a feature's own classes."""
 

@@ -19,6 +19,8 @@ class Equipment(Fragment):
     """Lets an item sit in the quick bar, and says what holding it gives."""
 
     ability_sets: tuple[AbilitySet, ...] = ()
+    """Granted while it is held."""
     prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
+    """What is drawn in the hand."""
     montage: Montage | None = None
     """Played when it is drawn."""

@@ -21,12 +21,17 @@ _TARGET_RADIUS = 0.55
 
 
 class Weapon(Fragment):
+    """A gun that hits at once, along a line."""
+
     damage: Annotated[float, Field(ge=0, le=1e6)] = 10.0
     """For each pellet."""
     rounds_per_minute: Annotated[float, Field(ge=0.01, le=6000)] = 600.0
     automatic: bool = True
+    """Keeps firing while the input is held."""
     pellets: Annotated[int, Field(ge=1, le=64)] = 1
+    """Traces in each shot. Together they use one round."""
     range: Annotated[float, Field(gt=0, le=10_000)] = 150.0
+    """Metres, past which it hits nothing."""
     falloff: Curve = Curve(1.0)
     """Distance to a factor on damage."""
     weak_spots: dict[str, _Factor] = Field(default_factory=dict)
@@ -35,7 +40,9 @@ class Weapon(Fragment):
     """Applied in place of plain damage, with the amount as its caller value `Damage`."""
 
     magazine: Annotated[int, Field(ge=1, le=100_000)] = 30
+    """Rounds between reloads."""
     spare: Annotated[int, Field(ge=0, le=1_000_000)] = 90
+    """Rounds that it comes with, besides a full magazine."""
     max_spare: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
     """How many spare rounds pickups may bring it to; by default, `spare`."""
     reload_montage: Montage | None = None
@@ -44,19 +51,27 @@ class Weapon(Fragment):
     spread: Curve = Curve(0.0)
     """Heat to the full cone, in degrees. Heat stops at the last point."""
     heat_per_shot: Curve = Curve(1.0)
+    """Heat to the heat that a shot adds."""
     cooling: Curve = Curve(10.0)
     """Heat to the heat lost each second."""
     cooling_delay: _Factor = 0.15
+    """Seconds after a shot before it starts to cool."""
     spread_exponent: Annotated[float, Field(gt=0, le=100)] = 1.0
     """Above 1, pellets crowd the centre."""
     aiming_spread: _Factor = 1.0
+    """A factor on the cone while aiming."""
     still_spread: _Factor = 1.0
+    """A factor on the cone while standing still."""
     crouching_spread: _Factor = 1.0
+    """A factor on the cone while crouching."""
     airborne_spread: _Factor = 1.0
+    """A factor on the cone while in the air."""
 
     cue: Tag = tags.SHOT_CUE
+    """Sent for each shot."""
     tracer_cue: Tag = tags.TRACER_CUE
     loudness: _Factor = 1.0
+    """A factor on how far off a shot is heard."""
 
     @property
     def most_spare(self) -> int:

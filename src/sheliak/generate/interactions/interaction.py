@@ -85,6 +85,8 @@ class SearchWeights(Definition):
 
 
 class Interaction(Definition):
+    """Clips that several characters play together, and how one is picked."""
+
     asset_type = "interactions"
 
     roles: Annotated[tuple[_Name, ...], Field(min_length=2, max_length=4)]

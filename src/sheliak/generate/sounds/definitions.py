@@ -112,6 +112,8 @@ class Reverb(Definition):
 
 
 class Sound(Definition):
+    """A sound, made from layers of tone and noise."""
+
     asset_type: ClassVar[str] = "sounds"
 
     layers: tuple[Layer, ...] = Field(min_length=1, max_length=32)
