@@ -6,6 +6,8 @@ hooks: [docs/site_hooks.py]
 exclude_docs: |
   *.py
   __pycache__/
+not_in_nav: |
+  /reference/*.md
 watch: [examples]
 
 theme:
@@ -64,6 +66,7 @@ nav:
           - guards.md
           - navigation.md
   - Test and debug:
+      - checking.md
       - hot_reload.md
       - why.md
       - testing.md
@@ -83,9 +86,9 @@ nav:
       - ninja.md
       - plaza.md
       - settings.md
-  - Reference:
+  - Look up:
       - commands.md
-      - Assets and components: [reference/index.md]
+      - Reference: reference/index.md
       - architecture.md
       - glossary.md
       - development.md
