@@ -45,6 +45,7 @@ def run_tests(
     log: options.Logs = None,
 ) -> None:
     """Run a game's scenario tests. Other options, such as -k NAME, go to pytest."""
+    from sheliak.content import Role
     from sheliak.lab.surroundings import features_around
 
     arguments = list(arguments or ())
@@ -56,7 +57,8 @@ def run_tests(
 
     own = features_around(path)
     catalog = open_content(context, [*own, *(content or ())], sets, log, runs=False)
-    catalog.check(name for name, feature in catalog.features.items() if feature.folder in own)
+    names = [name for name, feature in catalog.features.items() if feature.folder in own]
+    catalog.check(names, Role.BOTH)
 
     outer = context.parent.params if context.parent else {}
     shared = (("content", "content", content), ("set", "sets", sets), ("log", "log", log))

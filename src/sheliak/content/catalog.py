@@ -43,6 +43,8 @@ class Catalog:
         self._classes.add((ActionSet, Experience, Listing, *classes), replace_defaults=True)
         self._tags = tuple(tags)
         self._scopes: dict[str, Scope] = {}
+        self._texts: dict[Path, bytes] = {}
+        """In a snapshot, what its data files held."""
         self._imported: dict[tuple[str, str], tuple[type, ...] | ContentError] = {}
         self._tables: dict[tuple[str, bool], tuple[ClassTable, list[Problem]]] = {}
         self._overrides: dict[str, list[Override]] = {}
@@ -97,19 +99,26 @@ class Catalog:
             raise ContentError(problems)
         return tuple(feature.name for feature in order)
 
-    def check(self, feature_names: Iterable[str] | None = None, role: Role = Role.SERVER) -> None:
+    def check(
+        self,
+        feature_names: Iterable[str] | None = None,
+        role: Role = Role.SERVER,
+        except_types: Iterable[str] = (),
+    ) -> None:
         """Validate every asset of these features, or of all, and raise with every problem."""
+        skipped = tuple(f"{asset_type}/" for asset_type in except_types)
         with Run(Library(self, role)) as run:
             names = self.features if feature_names is None else feature_names
             for name in self._known(names, run.problems):
-                self._check_feature(self.features[name], run)
+                self._check_feature(self.features[name], run, skipped)
             run.finish()
 
-    def _check_feature(self, feature: Feature, run: Run) -> None:
+    def _check_feature(self, feature: Feature, run: Run, skipped: tuple[str, ...] = ()) -> None:
         run.problems += feature.files.problems
         run.feature_actions(feature.name)
         for key in feature.files.paths:
-            run.want(f"{feature.name}:{key}")
+            if not key.startswith(skipped):
+                run.want(f"{feature.name}:{key}")
 
     def _known(self, names: Iterable[str], problems: list[Problem]) -> list[str]:
         folded = [fold(name) for name in ([names] if isinstance(names, str) else names)]

@@ -26,6 +26,8 @@ class Library:
     def __init__(self, catalog: "Catalog", role: Role | str = Role.BOTH) -> None:
         self.catalog = catalog
         self.role = Role(role.lower())
+        self.code_role = self.role
+        """Whose modules its data may take classes from."""
         self._entries: dict[str, Entry] = {}
         self._own = Lease(self._entries)
         self._keepers: list[Lease] = []

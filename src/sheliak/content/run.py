@@ -112,7 +112,7 @@ class Run:
         scope = catalog._scope(feature)
         classes, problems = catalog._classes, list[Problem]()
         if with_code:
-            classes, problems = catalog._class_table(feature, self.library.role)
+            classes, problems = catalog._class_table(feature, self.library.code_role)
         if (feature, with_code) not in self._reported:
             self._reported.add((feature, with_code))
             self.problems += scope.problems + problems

@@ -69,7 +69,7 @@ class _Maker(ValueSchemas):
         self._homes = dict.fromkeys(self.classes.known(), "")
         self._keys: dict[type, str] = {}
         for feature in self._features:
-            table, problems = catalog._class_table(feature.name, Role.SERVER)
+            table, problems = catalog._class_table(feature.name, Role.BOTH)
             self.problems += problems
             self._tags.update(feature.tags or ())
             self.classes.types = table.types | self.classes.types

@@ -44,6 +44,7 @@ class Survey:
     def __init__(self, catalog: Catalog, features: Iterable[str]) -> None:
         self.catalog = catalog
         self.library = Library(catalog, Role.SERVER)
+        self.library.code_role = Role.BOTH
         self._run = Run(self.library)
         self._warnings: list[Problem] = []
         self._parts: dict[str, _Parts] = {}

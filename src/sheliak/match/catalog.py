@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sheliak.content import Catalog, search_places
 from sheliak.gameplay import schema as gameplay
+from sheliak.gameplay.hud import Widget
 from sheliak.generate import schema as generate
 from sheliak.generate.interactions import schema as interactions
 from sheliak.generate.sounds import schema as sounds
@@ -50,4 +51,6 @@ def check_own_features(catalog: Catalog, asset_id: str) -> None:
     names = catalog.with_dependencies([asset_id.partition(":")[0]])
     own = [name for name in names if SHIPPED not in catalog.features[name].folder.parents]
     if own:
-        catalog.check(own)
+        # Widgets may be of a client module's classes, which only a window imports.
+        drawn = any(catalog.features[name].client_module for name in names)
+        catalog.check(own, except_types=[Widget.asset_type] if drawn else ())

@@ -22,8 +22,8 @@ SECTIONS = {
     "game": "",
     "match": "experience tick tick_rate title phase banner detail banner_age countdown remaining "
     "target over won",
-    "pawn": "alive id body age",
-    "player": f"{_PLAYER} team colour respawn_in killer",
+    "pawn": "alive id body age position yaw",
+    "player": f"{_PLAYER} team colour respawn_in killer refusal refusal_age",
     "team": "mine other",
     "team.mine": _TEAM,
     "team.other": _TEAM,
@@ -33,7 +33,7 @@ SECTIONS = {
 """The parts of the model that have exactly these keys."""
 ROWS = {
     "actors": "id team template health hurt_age alive me friendly colour distance tags attributes "
-    "body player name",
+    "body player name position yaw",
     "feed": "killer killer_colour victim victim_colour icon weak mine age",
     "slots": "number title icon active empty",
     "teams": _TEAM,
