@@ -3,7 +3,7 @@
 Both get the same triangles, agent and cell size, and ours bakes into an empty cache. It exits
 with 1 unless ours is at least 5 times as fast at both.
 
-    python benchmarks/navigation.py [--level FILE.obj] [--paths 200] [--rounds 3]
+    python benchmarks/navigation.py [--map ID | --level FILE.obj] [--paths 200] [--rounds 3]
 """
 
 import argparse
@@ -77,17 +77,19 @@ def shared_queries(ours, theirs, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--level", type=Path, help="an OBJ file, Y up; by default Observatory")
+    parser.add_argument("--level", type=Path, help="an OBJ file, Y up, in place of a map")
+    # pynavmesh fails on Observatory, with an IndexError.
+    parser.add_argument("--map", default="shooter:maps/quarry")
     parser.add_argument("--paths", type=int, default=200)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     if options.level:
         mesh = read_obj(options.level)
     else:
-        mesh = Library(open_catalog()).get("shooter:maps/observatory").collision_mesh()
+        mesh = Library(open_catalog()).get(options.map).collision_mesh()
     geometry = [y_up(point) for point in mesh.vertices.tolist()], mesh.triangles.tolist()
 
-    # Loads the kernels, on another level, before the cache is moved.
+    # Loads the kernels before the cache is moved.
     floor = Mesh.of([(-9, -9, 0), (9, -9, 0), (9, 9, 0)], [(0, 1, 2)])
     import sheliak.ai.navigation.baking.stages  # noqa: F401
 

@@ -18,6 +18,10 @@ COLLISION = "Building the level's collision"
 NAVMESH = "Baking the navmesh"
 
 
+class LevelPlatforms(HandleGroup):
+    """The map's own moving platforms, as the scene's physics holds them."""
+
+
 def level_jobs(
     experience: Experience, *, authority: bool
 ) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -30,10 +34,10 @@ def level_jobs(
         yield label, partial(import_module, module)
     mesh = cache(experience.map.collision_mesh)
     yield COLLISION, lambda: physics.CollisionMesh(mesh())
+    if authority and experience.pawn_data and experience.map.chooses_starts:
+        yield "Choosing starts", Metered(experience.map.all_starts)
     if bots is not None:
         yield NAVMESH, Metered(lambda report: navigation.bake_navmesh(mesh(), bots.agent, report))
-    if authority and experience.pawn_data and experience.map.chooses_starts:
-        yield "Choosing starts", experience.map.all_starts
 
 
 def open_level(scene: Scene, experience: Experience, prepared: Mapping[str, Any]) -> HandleGroup:
@@ -42,8 +46,10 @@ def open_level(scene: Scene, experience: Experience, prepared: Mapping[str, Any]
         if COLLISION in prepared:
             level = experience.map
             world = systems.add(physics.Physics(scene, prepared[COLLISION], level.kill_height))
+            platforms = systems.add(LevelPlatforms())
+            systems.add(scene.provide(LevelPlatforms, platforms))
             for platform in level.all_platforms():
-                systems.add(world.add_platform(platform.collision_mesh(), path_of(platform)))
+                platforms.add(world.add_platform(platform.collision_mesh(), path_of(platform)))
         if NAVMESH in prepared:
             systems.add(navigation.Navigation(scene, prepared[NAVMESH]))
         if scene.authority:

@@ -1,5 +1,6 @@
 """Starts for a level that names none."""
 
+from collections.abc import Callable
 from functools import partial
 from math import atan2, degrees, dist
 from random import Random
@@ -18,9 +19,11 @@ _APART = 2.0
 _YAWS = range(0, 360, 45)
 
 
-def choose_starts(collision: Mesh, above: float) -> tuple[Start, ...]:
+def choose_starts(
+    collision: Mesh, above: float, progress: Callable[[float], object] | None
+) -> tuple[Start, ...]:
     """On the main floor, clear of walls: teams 1 and 2 at its two ends, and others spread out."""
-    navmesh, random = bake_navmesh(collision, AgentSize()), Random(0)
+    navmesh, random = bake_navmesh(collision, AgentSize(), progress), Random(0)
     regions = navmesh.regions()
     regions = [region for region in regions if region[1].z > above] or regions
     # A building's roof is as large as its floor, so of the large regions take the lowest.

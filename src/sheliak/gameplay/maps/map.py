@@ -1,7 +1,7 @@
 """The map asset."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -17,7 +17,7 @@ from pydantic import (
 from sheliak.content import Definition, FeatureFile, Template
 from sheliak.content.context import Context
 from sheliak.content.faults import Fault, InvalidError
-from sheliak.core import did_you_mean, wrap_angle
+from sheliak.core import SheliakError, did_you_mean, wrap_angle
 from sheliak.geometry import Mesh
 
 from .brushes import Brush, Piece, Position, collision_of, pieces_of, turned
@@ -48,6 +48,14 @@ class Symmetry(Definition):
         return self.swap.get(material) or next(back, material)
 
 
+@dataclass
+class _TurnedActors:
+    """Kept, since placing each actor asks for them all."""
+
+    of: tuple[PlacedActor, ...] = field(default=(), compare=False)
+    copies: tuple[PlacedActor, ...] = field(default=(), compare=False)
+
+
 class Map(Definition):
     asset_type = "maps"
 
@@ -74,6 +82,7 @@ class Map(Definition):
     views: dict[str, View] = Field({}, max_length=64)
 
     _imported: Imported | None = PrivateAttr(None)
+    _turned: _TurnedActors = PrivateAttr(default_factory=_TurnedActors)
 
     @model_validator(mode="wrap")
     @classmethod
@@ -204,8 +213,11 @@ class Map(Definition):
             return in_file
         return "Default" if found is None else self.materials.get(found.top or "", found).surface
 
-    def all_starts(self) -> tuple[Start, ...]:
-        """Those written, their symmetric copies, then the level file's; or else made-up ones."""
+    def all_starts(self, progress: Callable[[float], object] | None = None) -> tuple[Start, ...]:
+        """Those written, their symmetric copies, then the level file's; or else made-up ones.
+
+        Making them up bakes a navmesh, once, which tells its `progress`.
+        """
         starts, imported = self._with_turned(self.starts), self._imported
         if imported is None:
             return starts
@@ -214,7 +226,13 @@ class Map(Definition):
         if imported.chosen_starts is None:
             from .chosen_starts import choose_starts  # Loads Numba.
 
-            imported.chosen_starts = choose_starts(self.collision_mesh(), self.kill_height)
+            try:
+                imported.chosen_starts = choose_starts(
+                    self.collision_mesh(), self.kill_height, progress
+                )
+            except SheliakError as error:
+                hint = "; are `mesh_up` and `mesh_scale` right?"
+                raise SheliakError(f"{self.mesh}: no starts can be chosen: {error}{hint}") from None
         return imported.chosen_starts
 
     @property
@@ -223,8 +241,13 @@ class Map(Definition):
         return self._imported is not None and not (self.starts or self._imported.starts)
 
     def all_actors(self) -> tuple[PlacedActor, ...]:
-        paired = tuple(actor for actor in self.actors if not actor.once)
-        copies = map(_with_points_turned, self._with_turned(paired)[len(paired) :])
+        """Those written, their symmetric copies, then the level file's."""
+        known = self._turned
+        if self.symmetry is not None and known.of is not self.actors:
+            paired = tuple(actor for actor in self.actors if not actor.once)
+            known.copies = tuple(map(_with_points_turned, self._with_turned(paired)[len(paired) :]))
+            known.of = self.actors
+        copies = () if self.symmetry is None else known.copies
         from_nodes = self._imported.actors if self._imported else ()
         return (*self.actors, *copies, *(actor for _, actor in from_nodes))
 

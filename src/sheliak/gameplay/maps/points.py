@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from inspect import get_annotations
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from sheliak.content import ComponentSet
 from sheliak.core import Component
@@ -22,7 +22,7 @@ def with_points_turned(components: ComponentSet) -> ComponentSet | None:
     """Half way round the origin. None if it has no points."""
     entries, changed = list(components), False
     for cls, settings in entries:
-        for name in _point_settings(cls):
+        for name in _point_settings(cast(Any, cls)):
             if settings.get(name):
                 settings[name], changed = _turned(settings[name]), True
     return ComponentSet(entries) if changed else None

@@ -38,7 +38,7 @@ class Survey:
             self._physics.add_platform(mesh, path_of(platform))
             if len(mesh.vertices):
                 low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
-                top = Vec3(*((low + high)[:2] / 2).tolist(), float(high[2]))
+                top = Vec3(*((low + high) / 2).tolist())._replace(z=float(high[2]))
                 reach = hypot(*(high - low)[:2]) / 2 + 1.0
                 stops = [f for at in platform.waypoints for f in self._floors(top + at, reach, 1.2)]
                 self._links.append((stops, stops))
