@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import resolve_name
 from itertools import pairwise
@@ -59,6 +60,12 @@ def declarations(cls: type) -> list[Declaration]:
     ]
 
 
+def notes_of(metadata: Iterable[Any]) -> Iterator[Any]:
+    """What follows the type in an `Annotated`, with each `Field` opened."""
+    for note in metadata:
+        yield from notes_of(note.metadata) if hasattr(note, "metadata") else [note]
+
+
 def summary_of(cls: type) -> str:
     """The class's own docstring."""
     return _unwrapped(vars(cls).get("__doc__") or "")
@@ -74,8 +81,9 @@ def description_of(field: Declaration) -> str:
         return str(given)
     if not found or not isinstance(found[0].statement, ast.AnnAssign):
         return ""
-    names = (node for node in ast.walk(found[0].statement.annotation) if isinstance(node, ast.Name))
-    return next(filter(None, (_alias_text(field.owner.__module__, name.id) for name in names)), "")
+    alias = ast.unparse(found[0].statement.annotation).removesuffix(" | None")
+    # A tag's type says all that its docstring would.
+    return "" if alias == "Tag" else _alias_text(field.owner.__module__, alias)
 
 
 def place_of(field: Declaration) -> tuple[str, int]:

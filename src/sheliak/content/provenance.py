@@ -1,12 +1,12 @@
 """An asset with every value filled in, and where each came from."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from pydantic import BaseModel
 
 from .components import ComponentSet
-from .declarations import REQUIRED, declarations, place_of
+from .declarations import REQUIRED, Declaration, declarations, notes_of, place_of
 from .definition import Definition
 from .documents import Node
 from .inheritance import Documents
@@ -97,7 +97,7 @@ def _edited_default(held: list[Any], edit: dict[str, Node], origin: Origin) -> V
 def _model(model: BaseModel, node: Node, origin: Origin) -> Value:
     written = node.value
     table = {"type": _written(None, written["type"])} if "type" in written else {}
-    return Value(table | _fields(type(model), dict(model), written), origin, True)
+    return Value(table | _fields(type(model), vars(model), written), origin, True)
 
 
 def _fields(cls: type, held: Mapping[str, Any], written: Mapping[str, Node]) -> dict[str, Value]:
@@ -109,14 +109,21 @@ def _fields(cls: type, held: Mapping[str, Any], written: Mapping[str, Node]) -> 
         elif field.attribute in held and not issubclass(cls, BaseModel):
             table[field.key] = Value(as_data(value), Origin("template"))
         elif value is not REQUIRED:
-            table[field.key] = _default(value, Origin("default", *place_of(field)))
+            shown = None if _stands_for_nothing(field, value) else value
+            table[field.key] = _default(shown, Origin("default", *place_of(field)))
     return table
+
+
+def _stands_for_nothing(field: Declaration, default: Any) -> bool:
+    """Whether it is an empty default that no file may write."""
+    limits = (getattr(note, "min_length", 0) for note in notes_of(get_args(field.hint)[1:]))
+    return default in ((), "") and any(limits)
 
 
 def _default(value: Any, origin: Origin) -> Value:
     if not isinstance(value, BaseModel) or getattr(value, "id", ""):
         return Value(as_data(value), origin)
-    table = _fields(type(value), dict(value), {})
+    table = _fields(type(value), vars(value), {})
     given = {key: table[key]._replace(origin=origin) for key in as_data(value)}
     return Value(table | given, origin, True)
 

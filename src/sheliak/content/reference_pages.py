@@ -25,7 +25,7 @@ Every asset type, class and field. A folder in a feature holds the assets of one
 - Any file may start with `extends = "id"`, and any table may have `unset = ["key"]`.
 - Any list may be written `{ add = [...], remove = [...] }`, to edit the inherited one.
 - Where a field holds "any" of a class, `type = "Name"` in its table picks the kind.
-- A curve is a list of `[x, y]` points. Units are metres, seconds and degrees.
+- A curve is a list of `[x, y]` points, or one number. Units are metres, seconds and degrees.
 - A field with no default shown is unset unless you give it.
 
 | Page | Holds |
@@ -157,7 +157,9 @@ class _Book:
             return f"list {count}({self._kind(items)})"
         if schema.get("type") == "object":
             return f"table by name ({self._kind(schema['additionalProperties'])})"
-        return _WORDS.get(schema.get("type", ""), "anything") + _range(schema)
+        kinds = schema.get("type", [])
+        words = (_WORDS.get(kind, "table") for kind in ([kinds] if type(kinds) is str else kinds))
+        return (", or ".join(words) or "anything") + _range(schema)
 
     def _named(self, ref: str) -> str:
         key, target = ref.removeprefix(PREFIX), self._known[ref]

@@ -88,6 +88,11 @@ class Survey:
         """The ids of the assets that an owner's values name."""
         return self._parts_of(owner).named
 
+    def lineage(self, asset_id: str) -> tuple[str, ...]:
+        """As the library's, which would raise if anything in the asset's feature were broken."""
+        entry = self.library._entries.get(asset_id)
+        return entry.lineage if entry else ()
+
     def reach(self, owners: Iterable[str]) -> list[str]:
         """These owners, and all the assets that they lead to."""
         found = list(dict.fromkeys(owners))

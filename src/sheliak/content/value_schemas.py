@@ -4,7 +4,7 @@ Pydantic's own export cannot do this: it knows nothing of ids, subclasses, `exte
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from enum import Enum
 from pathlib import PurePath
 from types import NoneType, UnionType
@@ -17,6 +17,7 @@ from sheliak.core import Tag
 from sheliak.core.curves import Curve
 
 from .components import ComponentSet
+from .declarations import notes_of
 from .definition import Definition
 from .references import FeatureName, Of, Ref
 
@@ -29,7 +30,7 @@ _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 _SIZED = {"string": "Length", "array": "Items"}
 _POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
-_CURVE = {"type": ["number", "array"], "items": _POINT, "x-kind": "number, or curve"}
+_CURVE = {"type": ["number", "array"], "items": _POINT, "x-kind": "curve"}
 
 
 class ValueSchemas(ABC):
@@ -51,7 +52,7 @@ class ValueSchemas(ABC):
     def of(self, hint: Any, owner: type, merged: bool = True, asset_type: str = "") -> Schema:
         origin, arguments = get_origin(hint) or hint, get_args(hint)
         if origin is Annotated:
-            return self._annotated(arguments[0], list(_notes(arguments[1:])), owner, merged)
+            return self._annotated(arguments[0], list(notes_of(arguments[1:])), owner, merged)
         if origin in (Union, UnionType):
             options = [option for option in arguments if option is not NoneType]
             return either(self.of(option, owner, merged, asset_type) for option in options)
@@ -145,11 +146,6 @@ def either(options: Iterable[Schema]) -> Schema:
     flat = [part for one in options for part in (one["anyOf"] if set(one) == {"anyOf"} else [one])]
     unique = [option for index, option in enumerate(flat) if option not in flat[:index]]
     return unique[0] if len(unique) == 1 else {"anyOf": unique}
-
-
-def _notes(metadata: Iterable[Any]) -> Iterator[Any]:
-    for note in metadata:
-        yield from _notes(note.metadata) if hasattr(note, "metadata") else [note]
 
 
 def _constrained(schema: Schema, note: Any) -> Schema:

@@ -5,6 +5,8 @@ from functools import partial
 
 from sheliak.content import Catalog, Definition
 from sheliak.content.survey import Report, Survey
+from sheliak.gameplay.maps import Map
+from sheliak.gameplay.maps.checks import check_map
 
 from .hud_paths import check_hud_paths
 from .inputs import check_inputs
@@ -18,6 +20,8 @@ def check_content(catalog: Catalog, features: Iterable[str] | None = None) -> Re
         for place, table in survey.tables(Definition):
             if type(table).findings is not Definition.findings:
                 survey.ask(place, partial(table.findings, survey.library))
+        for place, level in survey.tables(Map):
+            survey.ask(place, partial(check_map, level, survey.library))
         check_siblings(survey)
         check_inputs(survey)
         check_hud_paths(survey)

@@ -53,7 +53,7 @@ def _granted(
 ) -> list[tuple[Place, AbilityEntry]]:
     """What its players get. The map's own pawns have abilities that no key needs to reach."""
     assert experience.pawn_data is not None
-    lineage = survey.library.lineage(experience.pawn_data.template.id)
+    lineage = survey.lineage(experience.pawn_data.template.id)
     sets = list(experience.pawn_data.ability_sets)
     for _, action in survey.tables(AddAbilities, parts):
         if action.template is None or action.template.id in lineage:

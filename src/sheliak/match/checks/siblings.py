@@ -11,7 +11,7 @@ from sheliak.content.survey import Place, Survey
 from sheliak.core import Component
 from sheliak.gameplay.actions import AddComponents
 from sheliak.gameplay.experience import Experience
-from sheliak.gameplay.game import STANDARD_COMPONENTS
+from sheliak.gameplay.making import STANDARD_COMPONENTS
 from sheliak.gameplay.maps.placements import PlacedActor
 from sheliak.gameplay.pawn_data import PawnTemplate
 
@@ -30,7 +30,7 @@ def check_siblings(survey: Survey) -> None:
         _check(survey, place, "rules", experience.rules, given, "its rules")
     around = list(dict.fromkeys(around))
     used = {named for owner in around for named in survey.named_by(owner)}
-    parents = {one for p, _ in survey.tables(Template) if not p.path for one in _parents(survey, p)}
+    parents = {parent for owner in survey.owners for parent in survey.lineage(owner)[1:]}
     for_pawns = _added(survey, around, "pawn")
     for_actors = _added(survey, around, "actor") + _added(survey, around, "controller")
     for place, template in survey.tables(Template):
@@ -50,10 +50,6 @@ def check_siblings(survey: Survey) -> None:
 def _with_dependencies(survey: Survey) -> list[str]:
     scopes = (survey.catalog._scope(name) for name in survey.features)
     return [*survey.owners, *(feature.name for scope in scopes for feature in scope.order)]
-
-
-def _parents(survey: Survey, place: Place) -> tuple[str, ...]:
-    return survey.library.lineage(place.owner)[1:]
 
 
 def _added(survey: Survey, owners: Iterable[str], kind: str) -> list[type]:
