@@ -43,6 +43,8 @@ class Pilot(Component):
         self.aiming = False
         self.holding: tuple[str, ...] = ()
         """Inputs to keep down, whatever it tracks."""
+        self.shot_flight = (0.0, 0.0)
+        """The seconds that its shot will fly and the metres that it will fall, to aim off for."""
         self.stance: tuple[float, float] | None = None
         """A yaw and pitch to take whatever it tracks, as for a throw. It holds its fire."""
         self.off_aim = 0.0
@@ -184,6 +186,7 @@ class Pilot(Component):
             x, y, z, seen_at = self._seen
             # Shots are traced before this tick's movement, so aim at where the last tick left it.
             ahead = min(self.scene.clock.now - dt - seen_at, 0.2) - skill.tracking_lag
+            ahead, z = ahead + self.shot_flight[0], z + self.shot_flight[1]
             aim = (x + self._velocity[0] * ahead, y + self._velocity[1] * ahead, z)
             want_yaw, want_pitch = self._angles_to(pawn.position, aim)
             want_yaw += self._error[0]

@@ -12,6 +12,7 @@ from sheliak.core import Actor, Component, Tag, Tracer, angles_of
 from sheliak.physics import Movement
 
 from ..combat.attacks import middle_of
+from ..combat.steps import SpawnProjectile
 from ..controllers import Controller
 from ..game import Game
 from .driver import Driver
@@ -84,7 +85,7 @@ class FindEnemy(Service):
             return
         best, least, current = None, agent.actor.get(Tactics).notice, board[self.target]
         for other in pawn.scene.get(Game).living():
-            if other.team != pawn.team and other.find(Movement):
+            if other.team != pawn.team and other.find(Movement) is not None:
                 away = dist(pawn.position, other.position) * (_LOYALTY if other is current else 1)
                 if away <= least:
                     best, least = other, away
@@ -148,6 +149,9 @@ class UseMoves(TreeTask):
 
 
 async def _use(agent: Agent, hands: Pilot | Driver, move: Move, grant: Grant, enemy: Actor) -> None:
+    if isinstance(hands, Pilot) and hands.pawn is not None and move.range is not None:
+        hands.shot_flight = _flight_of(grant, dist(hands.pawn.position, enemy.position))
+        await agent.wait()
     give_up = agent.clock.now + _LONGEST_TURN
     while move.range is not None and not _has_aim(hands, enemy):
         await agent.wait()
@@ -170,6 +174,14 @@ async def _use(agent: Agent, hands: Pilot | Driver, move: Move, grant: Grant, en
         elif move.hold and hands.abilities is not None:
             hands.abilities.release(move.input)
     await agent.wait(move.pause)
+
+
+def _flight_of(grant: Grant, away: float) -> tuple[float, float]:
+    for step in grant.ability.steps:
+        if isinstance(step, SpawnProjectile):
+            seconds = away / step.speed
+            return seconds, step.gravity * seconds**2 / 2
+    return 0.0, 0.0
 
 
 def _has_aim(hands: Pilot | Driver, enemy: Actor) -> bool:
