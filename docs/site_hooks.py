@@ -1,4 +1,4 @@
-"""MkDocs hooks. The docs link to files outside docs/, and the site gets a page for each of them."""
+"""MkDocs hooks. The site gets a page for each file outside docs/ that the docs link to."""
 
 import os
 import re
@@ -10,6 +10,12 @@ DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
 _CODE_OR_LINK = re.compile(r"(?s:^```.*?^```)|`[^`\n]*`|\]\((?!\w+:|#)([^)#\s]+)", re.MULTILINE)
 _LANGUAGES = {".py": "python", ".toml": "toml", ".json": "json", ".txt": "text"}
+
+
+def on_config(config):
+    """The reference is generated, so its pages join the navigation by themselves."""
+    pages = sorted(DOCS.glob("reference/*.md"), key=lambda page: (page.stem != "index", page))
+    config.nav.append({"Asset reference": [f"reference/{page.name}" for page in pages]})
 
 
 def on_files(files, config):
