@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -8,20 +9,45 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.commands import sheliak
+from sheliak.cli import main
+from sheliak.cli.terminal import CHANNELS
+from tests.support.commands import Output, sheliak
 from tests.support.matches import ROOT
 
 INSTAGIB = ROOT / "examples/instagib"
+TARGET = "experiences/elimination.rules.EliminationScoring.target"
 
 
-def test_list_prints_listings_as_json_with_a_content_folders_own():
+@pytest.fixture
+def in_process(monkeypatch, capsys):
+    """The command without the second that a new process takes, and so without its side effects."""
+    monkeypatch.setattr("sheliak.cli.opening.compile_ahead", lambda *_: None)
+    loggers = [logging.getLogger(f"sheliak.{channel}") for channel in CHANNELS]
+    levels = [logger.level for logger in loggers]
+    root = logging.getLogger("sheliak")
+    monkeypatch.setattr(root, "handlers", list(root.handlers))
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["sheliak", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        output = Output(*capsys.readouterr())
+        assert ended.value.code == status, output.err
+        return output
+
+    yield run
+    for logger, level in zip(loggers, levels, strict=True):
+        logger.setLevel(level)
+
+
+def test_list_prints_listings_as_json_with_a_content_folders_own(in_process):
     assert {
         "id": "shooter:listings/elimination",
         "title": "Elimination",
         "experience": "shooter:experiences/elimination",
     } in json.loads(sheliak("list", "--json").out)
-    assert "Instagib" in sheliak("list", "--content", INSTAGIB).out
-    assert "Instagib" in sheliak("--content", INSTAGIB.parent, "list").out
+    assert "Instagib" in in_process("list", "--content", INSTAGIB).out
+    assert "Instagib" in in_process("--content", INSTAGIB.parent, "list").out
 
 
 def test_listing_loads_no_features_code_and_no_engine():
@@ -35,9 +61,11 @@ def test_listing_loads_no_features_code_and_no_engine():
     assert done.stdout.splitlines()[-1] == "[]"
 
 
-def test_sim_prints_the_summary_and_writes_whole_lives_to_the_events_file(tmp_path):
+@pytest.mark.parametrize("target", [5, pytest.param(25, marks=pytest.mark.slow)])
+def test_sim_prints_the_summary_and_writes_whole_lives_to_the_events_file(tmp_path, target):
     file = tmp_path / "events.jsonl"
-    summary = json.loads(sheliak("sim", "elimination", "--seed", 3, "--json", "--events", file).out)
+    options = ("--seed", 3, "--set", f"{TARGET}={target}", "--json", "--events", file)
+    summary = json.loads(sheliak("sim", "elimination", *options).out)
     assert list(summary) == [
         "experience",
         "seed",
@@ -50,7 +78,7 @@ def test_sim_prints_the_summary_and_writes_whole_lives_to_the_events_file(tmp_pa
         "scores",
         "hash",
     ]
-    assert summary["finished"] and summary["scores"][str(summary["winner"])] >= 25
+    assert summary["finished"] and summary["scores"][str(summary["winner"])] >= target
     assert summary["sim_seconds"] == pytest.approx(summary["ticks"] / 30)
 
     events = [json.loads(line) for line in file.read_text().splitlines()]
@@ -61,7 +89,7 @@ def test_sim_prints_the_summary_and_writes_whole_lives_to_the_events_file(tmp_pa
     for event in events:
         lives[event.get("actor")].append(event)
     ended = [life for life in lives.values() if any(e["event"] == "Death.Finished" for e in life)]
-    assert len(ended) > 25
+    assert len(ended) > target
     for life in ended:
 
         def all_of(name, life=life):
@@ -77,13 +105,14 @@ def test_sim_prints_the_summary_and_writes_whole_lives_to_the_events_file(tmp_pa
         assert 3 <= limp["tick"] - died["tick"] <= 18
 
 
-def test_one_seed_gives_one_hash_across_processes_hash_seeds_and_threads():
+@pytest.mark.parametrize("seconds", [15, pytest.param(40, marks=pytest.mark.slow)])
+def test_one_seed_gives_one_hash_across_processes_hash_seeds_and_threads(seconds):
     def run(hash_seed, *more):
-        arguments = ("sim", "elimination", "--seed", 7, "--seconds", 40, "--json", *more)
+        arguments = ("sim", "elimination", "--seed", 7, "--seconds", seconds, "--json", *more)
         return json.loads(sheliak(*arguments, env={"PYTHONHASHSEED": hash_seed}).out)
 
     first, second = run("1"), run("4242", "--threads", 4, "--events", os.devnull)
-    assert (first["ticks"], first["finished"], first["winner"]) == (1200, False, None)
+    assert (first["ticks"], first["finished"], first["winner"]) == (seconds * 30, False, None)
     assert first["hash"] == second["hash"]
 
 
@@ -97,7 +126,7 @@ def test_a_toml_mode_plays_and_set_changes_a_value():
 
 
 def test_with_no_display_the_bare_command_says_so_and_plays_in_the_terminal():
-    out = sheliak().out
+    out = sheliak("--set", f"{TARGET}=2").out
     assert "no display" in out and "eliminated" in out and " wins: " in out
 
 
@@ -117,14 +146,14 @@ def test_shot_draws_a_match_with_no_display(tmp_path):
     assert len(colours) > 300
 
 
-def test_one_run_reports_every_error_in_a_feature(tmp_path):
+def test_one_run_reports_every_error_in_a_feature(in_process, tmp_path):
     feature = shutil.copytree(INSTAGIB, tmp_path / "instagib")
     (feature / "items/railgun.toml").write_text(
         'extends = "shooter:items/rifle"\n[weapon]\ndamge = 1\ncue = "Cue.Weapon.Fyre"\n'
     )
     (feature / "items/unused.toml").write_text('title = "x"\nmax_stack = "many"\n')
     (feature / "pawn_data/railgunner.toml").write_text('\ntemplate = "railguner"\n')
-    lines = sheliak("sim", "instagib", "--content", feature, status=2).err.splitlines()
+    lines = in_process("sim", "instagib", "--content", feature, status=2).err.splitlines()
     expected = {
         "items/railgun.toml:3:": "'damage'",
         "items/railgun.toml:4:": "'Cue.Weapon.Fire'",
@@ -148,8 +177,8 @@ def test_one_run_reports_every_error_in_a_feature(tmp_path):
         (["elimination", "--events", "no/such/folder/events.jsonl"], "cannot be written"),
     ],
 )
-def test_bad_input_exits_with_two_and_the_cause(arguments, cause):
-    done = sheliak("sim", *arguments, "--json", status=2)
+def test_bad_input_exits_with_two_and_the_cause(in_process, arguments, cause):
+    done = in_process("sim", *arguments, "--json", status=2)
     assert cause in done.err and done.out == ""
 
 

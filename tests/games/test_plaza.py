@@ -25,6 +25,10 @@ def plaza(scenario):
     return open_with
 
 
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
 def casts(started):
     found = defaultdict(list)
     for message in started:
@@ -79,7 +83,7 @@ def test_everybody_keeps_strolling_at_a_walk_inside_the_square(plaza, bots, seco
             assert max(dist(trail[start], later) for later in trail[start : start + 30]) > 2
 
 
-@pytest.mark.parametrize("offset", [(0, 5), (4, 1), (-2, -3), (0.3, 1.2), (0, -0.9)])
+@pytest.mark.parametrize("offset", [(0, 5), (0, -0.9), *slow((4, 1), (-2, -3), (0.3, 1.2))])
 def test_a_passer_by_comes_over_to_greet_the_player(plaza, offset):
     match = plaza(*CALM, players=["Me"], bots=1)
     me = stage(match, offset)
@@ -91,7 +95,9 @@ def test_a_passer_by_comes_over_to_greet_the_player(plaza, offset):
     assert not visitor.waiting
 
 
-@pytest.mark.parametrize("offsets", [((-2, 4), (3, 3)), ((1, -3), (2, -4)), ((0, 2), (0, 5))])
+@pytest.mark.parametrize(
+    "offsets", [((-2, 4), (3, 3)), *slow(((1, -3), (2, -4)), ((0, 2), (0, 5)))]
+)
 def test_two_come_over_to_cheer_with_the_player(plaza, offsets):
     match = plaza(*CALM, players=["Me"], bots=2)
     me = stage(match, *offsets)

@@ -14,11 +14,12 @@ def bot_match(seed=1, **options):
     return Match("elimination", seed=seed, bots=8, catalog=catalog(), **options)
 
 
-def test_one_seed_gives_one_hash_at_every_tick_side_by_side_and_whoever_watches():
+@pytest.mark.parametrize("ticks", [270, pytest.param(500, marks=pytest.mark.slow)])
+def test_one_seed_gives_one_hash_at_every_tick_side_by_side_and_whoever_watches(ticks):
     with bot_match() as alone, bot_match() as watched, bot_match(2) as other:
         replica = Replica(catalog(), "elimination")
         link = Link(watched, replica, watched.players[0])
-        for _ in range(500):
+        for _ in range(ticks):
             alone.step()
             other.step()
             link.tick()
