@@ -14,6 +14,7 @@ from .grants import Grant
 from .guards import emit
 
 if TYPE_CHECKING:
+    from .granted_sets import GrantedSet
     from .system import AbilitySystem
 
 
@@ -27,11 +28,13 @@ class Abilities:
         "events",
         "grants",
         "running",
+        "sets",
     )
 
     def __init__(self, system: "AbilitySystem") -> None:
         self._system = system
         self.grants: dict[int, Grant] = {}
+        self.sets: list[GrantedSet] = []
         self.count = 0
         self.running: list[Activation] = []
         self.elsewhere: dict[int, Grant] = {}
@@ -58,13 +61,25 @@ class Abilities:
         grant = self.grants[number] = Grant(system, plan, level, input, source, number)
         if input:
             _enter(self.by_input, input, grant)
-        for trigger in plan.triggers:
+        self._watch_triggers(grant)
+        return grant
+
+    def redefine(self, grant: Grant, ability: Ability) -> None:
+        """Give a grant an edited definition. It keeps its number, its input and its cooldown."""
+        grant._triggers.close()
+        _strike(self._by_event, grant)
+        grant._plan = self._system.world._plans.ability(ability)
+        grant._rules = grant._plan.rules(self._system.relationships)
+        self._watch_triggers(grant)
+
+    def _watch_triggers(self, grant: Grant) -> None:
+        system = self._system
+        for trigger in grant._plan.triggers:
             if trigger.event:
                 _enter(self._by_event, trigger.event, grant)
             elif system.scene.authority:
                 tag = trigger.tag_added or trigger.tag_removed or trigger.tag_present or ""
                 grant._triggers.add(system.tags.watch(tag, partial(_on_tag, grant, trigger, tag)))
-        return grant
 
     def wake(self, grant: Grant) -> None:
         """Start a grant whose cause came before it, or before the avatar."""
@@ -82,10 +97,8 @@ class Abilities:
     def forget(self, grant: Grant) -> None:
         del self.grants[grant.number]
         self.elsewhere.pop(grant.number, None)
-        for table in (self.by_input, self._by_event):
-            for key, grants in tuple(table.items()):
-                if grant in grants:
-                    table[key] = tuple([kept for kept in grants if kept is not grant])
+        _strike(self.by_input, grant)
+        _strike(self._by_event, grant)
 
     def send(self, event: Event, key: int) -> int:
         """Wake the abilities that wait for an event, then start those that it triggers."""
@@ -119,6 +132,12 @@ class Abilities:
 
 def _enter(table: dict[str, tuple[Grant, ...]], tag: str, grant: Grant) -> None:
     table[tag.lower()] = (*table.get(tag.lower(), ()), grant)
+
+
+def _strike(table: dict[str, tuple[Grant, ...]], grant: Grant) -> None:
+    for key, grants in tuple(table.items()):
+        if grant in grants:
+            table[key] = tuple([kept for kept in grants if kept is not grant])
 
 
 def _on_tag(grant: Grant, trigger: Trigger, tag: str, count: int) -> None:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..core import Cue, Handle, HandleGroup, SheliakError, Signal, TagCounter
+from ..core import Cue, Handle, SheliakError, Signal, TagCounter
 from .abilities import Abilities
 from .ability import Ability, Relationships
 from .ability_sets import AbilitySet
@@ -19,6 +19,7 @@ from .effect import Effect
 from .effects import Application, Effects
 from .events import Event
 from .fields import EMPTY, SURVIVES_DEATH, finite
+from .granted_sets import GrantedSet
 from .grants import Grant
 from .health import HealthChange, fold_damage, fold_healing
 from .inputs import Inputs
@@ -208,16 +209,9 @@ class AbilitySystem:
         """Grant all of a set, or on an error none of it. The handle revokes exactly that."""
         ability_set = self.world._plans.catalog.instance(ability_set, AbilitySet)
         self.world.register(ability_set)
-        granted = HandleGroup()
-        grants = []
+        granted = GrantedSet(self, ability_set, source)
         try:
-            for attributes in ability_set.attributes:
-                granted.add(self.add_attributes(attributes))
-            for applied in ability_set.effects:
-                granted.add(self.apply(applied.effect, self, applied.level))
-            for entry in ability_set.abilities:
-                grant = self._abilities.add(entry.ability, entry.level, entry.input, source)
-                grants.append(granted.add(grant))
+            grants = granted.give()
         except BaseException:
             granted.close()
             raise

@@ -5,10 +5,14 @@ import os
 import secrets
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sheliak.content import Catalog, Library, Listing
+from sheliak.content.ids import split_id
+from sheliak.content.snapshots import edited_assets, snapshot, with_files_of
 from sheliak.core import Cue, HandleGroup, SheliakError
 from sheliak.gameplay.hud import Widget
 from sheliak.gameplay.saves.store import user_saves
@@ -18,6 +22,8 @@ from sheliak.motion import Rig
 
 from .assets import read_body
 from .audio import Audio
+from .button_events import listen_to_buttons
+from .hot_reload import HotReload
 from .menu import Menu
 from .preferences import Preferences
 from .render import Display, open_display
@@ -31,6 +37,7 @@ from .ui import Screen
 FRONT_END = "front_end"
 SECOND_PLAYER = "Player 2"
 _BACK_KEYS = ("escape", "pad_b", "pad_start")
+_RESTART_KEY = "f5"
 _CLICK_CUE = "Cue.Menu.Click"
 _LOADING_BUDGET = 0.01
 _SHORTEST_FRAME = 1 / 240
@@ -52,7 +59,11 @@ class App:
         file: SettingsFile | None = None,
         body: Rig | None = None,
         saves: Path | None = None,
+        *,
+        watch: bool = False,
     ) -> None:
+        """With `watch`, saving a data file changes the game that is showing."""
+        catalog = snapshot(catalog) if watch else catalog
         self.running = True
         self.session: Session | None = None
         self.loading: Session | None = None
@@ -80,6 +91,13 @@ class App:
         self._parts.add(self.settings.changed.connect(self._follow_settings))
         for signal in (self._devices.focus_lost, self._devices.pads.unplugged):
             self._parts.add(signal.connect(lambda _: self._pause(True)))
+        self._own_widgets = HandleGroup()
+        self._reopen: Callable[[], None] = self.open
+        self._restarting = False
+        self.hot_reload = self._parts.add(HotReload(display, catalog)) if watch else None
+        if self.hot_reload is not None:
+            self._parts.add(self.hot_reload.reloaded.connect(self._follow_files))
+            self._parts.add(listen_to_buttons(display.base, down=self._restart_on_key))
 
     def close(self) -> None:
         self._stop_loading()
@@ -113,6 +131,9 @@ class App:
     ) -> None:
         """Start loading an experience. What shows now stays whole until the load has worked."""
         self._stop_loading()
+        self._restarting = False
+        options: dict[str, Any] = {"map": map, "bots": bots, "skill": skill, "seed": seed}
+        again = partial(self.open, experience, listing, players=players, arrival=arrival, **options)
         experience = self._catalog.resolve(experience, "experiences")
         if map is None and listing is not None and listing.map is not None:
             map = listing.map.id
@@ -135,6 +156,7 @@ class App:
             saves=self._saves,
             arrival=arrival,
         )
+        self._reopen_loading = again
         self._router.serve(None)
         self._show_loading_screen(listing)
 
@@ -152,6 +174,8 @@ class App:
         if self.loading is not None:
             self._load(self.loading, dt)
         if self.loading is None and self.session is not None:
+            if self.hot_reload is not None:
+                self.hot_reload.update(dt, self.session)
             self._play(self.session, dt)
         self._audio.update()
         self._display.render_frame()
@@ -199,20 +223,41 @@ class App:
         self._loading_parts.close()
         if self.session is not None:
             self.session.close()
-        self.session = loading
+        self.session, self._reopen = loading, self._reopen_loading
         self.menu.values["menu.open"] = False
         self._page.act("close_settings", "")
         loading.show(self._display, self.menu.values, self.act, self.menu.picture)
         loading.on_input("UI.Menu", lambda: self.act("toggle_menu"))
-        for name in ("settings", "message"):
-            loading.screen.add(self._own_widget(name))
-        if len(loading.seats) > 1:
-            loading.screen.add(self._own_widget("divider"))
-            loading.seats[1].screen.add(self._own_widget("second_player"))
+        self._own_widgets = HandleGroup()
+        self._add_own_widgets(loading)
         self._router.serve(loading)
+
+    def _add_own_widgets(self, session: Session) -> None:
+        self._own_widgets.close()
+        places = [(session.screen, "settings"), (session.screen, "message")]
+        if len(session.seats) > 1:
+            places += [(session.screen, "divider"), (session.seats[1].screen, "second_player")]
+        for screen, name in places:
+            self._own_widgets.add(screen.add(self._own_widget(name)))
+
+    def _follow_files(self, fresh: Catalog) -> None:
+        edited = {split_id(asset_id)[1] for asset_id in edited_assets(self._catalog, fresh)}
+        self._catalog = with_files_of(self._catalog, fresh)
+        if self.session is not None and edited & {"listings", "skills", "hud", "experiences"}:
+            self.menu.use(self._catalog)
+            if "hud" in edited:
+                self._add_own_widgets(self.session)
+
+    def _restart_on_key(self, key: str) -> None:
+        if key == _RESTART_KEY and self.hot_reload is not None and self.hot_reload.restart_needed:
+            self.act("restart_match")
 
     def _fail(self, error: SheliakError) -> None:
         self._stop_loading()
+        if self._restarting and self.hot_reload is not None:
+            self.hot_reload.refuse(error)
+            self._router.serve(self.session)
+            return
         if self.session is None or self.in_match:
             raise error
         self.menu.values["menu.error"] = str(error)
@@ -233,6 +278,13 @@ class App:
                 self.open(listing.experience.id, listing, skill=skill, players=players)
             except SheliakError as error:
                 self._fail(error)
+        elif action == "restart_match":
+            try:
+                self._reopen()
+            except SheliakError as error:
+                self._restarting = True
+                self._fail(error)
+            self._restarting = self.loading is not None
         elif action == "leave":
             self.open()
         elif action in ("toggle_menu", "resume"):
@@ -331,7 +383,9 @@ def play(
         display = parts.add(open_display(settings.window_size, title=title, quality=quality))
         if settings["fullscreen"]:
             display.resize(settings.window_size, fullscreen=True)
-        app = parts.add(App(display, catalog, latency, file, rig, saves or user_saves()))
+        app = parts.add(
+            App(display, catalog, latency, file, rig, saves or user_saves(), watch=True)
+        )
         app.open(experience, map=map, bots=bots, skill=skill, seed=seed, players=players)
         app.run()
 

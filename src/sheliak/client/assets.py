@@ -1,7 +1,7 @@
 """What the window builds from a replica's assets: level art, rigs, props, sounds and pictures."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 from panda3d.core import Filename, PNMImage, Texture
 
 from sheliak.content import Library
+from sheliak.content.ids import split_id
 from sheliak.content.staging import Metered
 from sheliak.core import Actor, SheliakError, Triple
 from sheliak.gameplay import Experience
@@ -25,6 +26,8 @@ from .render import MapArt, build_map_art
 
 _ICON_SIZE = (256, 96)
 _LARGEST_PICTURE = 4096
+_DRAWN = ("bodies", "props", "sounds", "visuals")
+_KEPT_BY_RIGS = ("clips", "montages", "animation_styles")
 
 log = logging.getLogger("sheliak.animation")
 
@@ -47,7 +50,8 @@ class Assets:
         def light(report: Callable[[float], object]) -> None:
             self.art = build_map_art(experience.map, report)
 
-        yield "Lighting the level", Metered(light)
+        if self.art is None:
+            yield "Lighting the level", Metered(light)
         loaded = [self.library.get(asset_id) for asset_id in self.library.loaded]
         for asset in loaded:
             if isinstance(asset, Body | Prop):
@@ -63,6 +67,22 @@ class Assets:
                 yield f"Fitting {asset.id}", partial(self._fit_interaction, asset)
         sounds = [asset for asset in loaded if isinstance(asset, Sound)]
         yield "Making sounds", lambda: list(map(self._audio.prepare, sounds))
+
+    def revised(self, draft: Library, changed: Sequence[str], *, relit: bool) -> "Assets | None":
+        """A copy that lacks what edited assets have outdated. None if nothing drawn is edited."""
+        kinds = {split_id(asset_id)[1] for asset_id in changed}
+        if not relit and kinds.isdisjoint((*_DRAWN, *_KEPT_BY_RIGS)):
+            return None
+        other = Assets(self._audio)
+        other.library, other.own_body = draft, self.own_body
+        other.art = None if relit else self.art
+        rigs_stand = kinds.isdisjoint(_KEPT_BY_RIGS)
+        other._built = {
+            asset_id: model
+            for asset_id, model in self._built.items()
+            if asset_id not in changed and (rigs_stand or not isinstance(model, Rig))
+        }
+        return other
 
     def rig(self, body_id: str) -> Rig:
         rig: Rig = self._build(self.library.get(body_id, Body))

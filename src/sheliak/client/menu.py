@@ -29,6 +29,15 @@ class Menu:
         self._feed.close()
         self.library.clear()
 
+    def use(self, catalog: Catalog) -> None:
+        """Read the listings again, from edited files."""
+        self.close()
+        self.library = Library(catalog, Role.CLIENT)
+        self._feed = ListingFeed(self.library)
+        self.values["listings_loading"] = True
+        if self.skill is not None and self.skill.id not in self.library.ids("skills"):
+            self.skill, self.values["menu.skill"] = None, "Default"
+
     def load_more(self, *, everything: bool = False) -> None:
         if not self.values["listings_loading"]:
             return

@@ -65,6 +65,8 @@ class Session:
         self._latency = latency
         self._owed = 0.0
         self._shared_view = False
+        self._unplaced: dict[Callable[[None], None], None] = {}
+        """Widgets come and go many at a time, so each seat's are placed once, at the next frame."""
         self.seats: list[Seat] = []
         self.replica: Replica
         self.debug_view: DebugView | None = None
@@ -161,6 +163,8 @@ class Session:
                 seat.request(value)
             on_action(action, value)
 
+        self._display, self._view_name = display, view_name
+        self._views = self._parts.add(HandleGroup())
         for seat, half in zip(self.seats, _HALVES, strict=False):
             seat.values, seat.halved = values, split and not self._shared_view
             self._open_view(seat, display, half if seat.halved else _WHOLE, view_name)
@@ -177,12 +181,28 @@ class Session:
         self._screens = [self.screen, *(seat.screen for seat in self.seats if split)]
         for seat in self.seats:
             place = partial(self._place_widgets, seat, self._parts.add(HandleGroup()))
-            self._parts.add(seat.replica.presentation.widgets.changed.connect(place))
+            widgets = seat.replica.presentation.widgets
+            self._parts.add(widgets.changed.connect(partial(self._unplaced.__setitem__, place)))
             place(None)
         self._parts.on_close(self._audio.clear)
-        self._display, self._debug_parts = display, self._parts.add(HandleGroup())
+        self._debug_parts = self._parts.add(HandleGroup())
         self._debug_feed = self._parts.add(DebugFeed(self.match.scene))
         self.on_input("UI.Debug", self.toggle_debug)
+
+    def redraw(self, assets: Assets | None) -> None:
+        """Make the views afresh after a reload, with any assets that were built for it."""
+        debugging = self.debug_view is not None
+        if debugging:
+            self.toggle_debug()
+        self._views.close()
+        if assets is not None:
+            assets.library, self.assets = self.assets.library, assets
+        for seat, half in zip(self.seats, _HALVES, strict=False):
+            self._open_view(seat, self._display, half if seat.halved else _WHOLE, self._view_name)
+            if seat.number == 1 or not self._shared_view:
+                seat.draw(0.0)
+        if debugging:
+            self.toggle_debug()
 
     def toggle_debug(self) -> None:
         """Show or hide the interaction search, in player one's view."""
@@ -231,6 +251,8 @@ class Session:
         if self.debug_view is not None:
             blend = self.seats[0].hud.blend
             self.debug_view.update(dt, blend, labelled=not self.screen.modal)
+        while self._unplaced:
+            self._unplaced.popitem()[0](None)
         for screen in self._screens:
             screen.covered = screen is not self.screen and self.screen.modal
             screen.hears_mouse = screen.hears_keyboard or self.wants_pointer
@@ -255,11 +277,11 @@ class Session:
                 region=region,
                 listener=first,
             )
-            seat.world = self._parts.add(world)
+            seat.world = self._views.add(world)
         else:
             seat.world = self.world
             played = replica.presentation.played
-            self._parts.add(played.connect(lambda both: seat.sound_own_cue(audio, *both)))
+            self._views.add(played.connect(lambda both: seat.sound_own_cue(audio, *both)))
 
     def _place_widgets(self, seat: Seat, placed: HandleGroup, _: None) -> None:
         placed.close()

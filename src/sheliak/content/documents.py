@@ -119,13 +119,20 @@ def spelled(path: Iterable[str | int]) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def read_document(file: Path, feature: str, problems: list[Problem]) -> Node:
-    """Raises if the file is not TOML. Values that no field may hold are added to `problems`."""
+def read_bytes(file: Path) -> bytes:
+    """A data file, cut off just past the limit."""
     try:
         with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            return stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise refusal(f"cannot be read: {error.strerror}", file, 1) from None
+
+
+def read_document(
+    file: Path, feature: str, problems: list[Problem], data: bytes | None = None
+) -> Node:
+    """Raises if the file is not TOML. Values that no field may hold are added to `problems`."""
+    data = read_bytes(file) if data is None else data
     if len(data) > MAX_FILE_BYTES:
         raise refusal(_TOO_BIG, file, 1)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -66,6 +66,7 @@ class ExperienceLoader:
         self._current: Staging | None = None
         self._active: list[str] = []
         self._undo = HandleGroup()
+        self._applied: list[tuple[PlannedAction, Handle]] = []
         self._switching = False
         self._waiting: dict[Priority, Signal[Any]] = {level: Signal() for level in Priority}
 
@@ -174,6 +175,20 @@ class ExperienceLoader:
                 staging.close()
             self._settle()
 
+    def _swap_actions(self, plan: list[PlannedAction], stands: Callable[[Any, Any], bool]) -> None:
+        """Keep each action in force that `stands` for one of a new plan; undo and do the rest."""
+        left, self._applied, new = self._applied, [], []
+        for planned in plan:
+            twin = next((old for old in left if stands(old[0].action, planned.action)), None)
+            if twin is None:
+                new.append(planned)
+            else:
+                left = [old for old in left if old is not twin]
+                self._applied.append((planned, twin[1]))
+        for _, undo in reversed(left):
+            undo.close()
+        self._apply(new)
+
     def _step(self, coming: Staging) -> bool:
         """Returns whether there is nothing to do but wait for the worker."""
         self._refuse_reentry()
@@ -241,8 +256,9 @@ class ExperienceLoader:
                 cause = f"{type(planned.action).__name__} failed: {kind}{error}"
                 log.debug("%s", cause, exc_info=True)
                 raise ContentError([planned.problem(self.library, cause)]) from error
-            if undo is not None:
-                self._undo.add(undo)
+            self._applied.append(
+                (planned, self._undo.add(Handle(None if undo is None else undo.close)))
+            )
 
     def _deactivate(self) -> None:
         if self._current is None:
@@ -252,6 +268,7 @@ class ExperienceLoader:
             self._undo.close()
         except Exception:
             log.exception("an action of %s failed as it was undone", self.experience.id)
+        self._applied.clear()
         self._current = None
 
     def _settle(self) -> None:

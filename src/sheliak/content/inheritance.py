@@ -55,7 +55,8 @@ class Documents:
             self._problems.append(files.refused[key])
             return None
         try:
-            root = read_document(files.paths[key], name, self._problems)
+            path = files.paths[key]
+            root = read_document(path, name, self._problems, self._catalog._texts.get(path))
         except ContentError as error:
             self._problems += error.problems
             return None

@@ -93,6 +93,9 @@ class Component:
     def on_replicated(self, changed: tuple[str, ...]) -> None:
         """Called in a replica, after a frame has changed these fields."""
 
+    def on_reload(self, changed: tuple[str, ...]) -> None:
+        """Called between ticks, after an edited data file has changed these settings."""
+
     def tick(self, dt: float) -> None:
         """Override to run every tick. Prefer waiting for a change: an idle component is free."""
 

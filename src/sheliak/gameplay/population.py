@@ -1,6 +1,6 @@
 """The actors that a map places, and the pawns that no player has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,12 +22,34 @@ class Population:
         self._driven: dict[Actor, None] = {}
         """The pawns whose templates name a controller, which a new round takes away."""
         self.restorers: list[Callable[[], object]] = []
+        self.placed: dict[int, Actor] = {}
+        """The last actor made for each of the map's placements."""
 
     def place_map(self) -> None:
+        self.placed.clear()
+        self._place_all(range(len(self._game.experience.map.all_actors())))
+
+    def place_again(self, indices: list[int]) -> list[Actor]:
+        """Follow an edit of these placements. Returns the actors that went and that came."""
+        gone = [self.placed.pop(index) for index in indices if index in self.placed]
+        for actor in gone:
+            if not actor.destroyed:
+                self._game._retire(actor)
+        self.restorers[:] = [
+            restore
+            for restore in self.restorers
+            if getattr(restore, "func", None) != self._place or restore.args[0] not in indices  # type: ignore[attr-defined]
+        ]
+        kept = [index for index in indices if index < len(self._game.experience.map.all_actors())]
+        self._place_all(kept)
+        return [*gone, *(self.placed[index] for index in kept)]
+
+    def _place_all(self, indices: Iterable[int]) -> None:
+        placements = self._game.experience.map.all_actors()
         with self._game._starts:
-            for index, placed in enumerate(self._game.experience.map.all_actors()):
+            for index in indices:
                 self._place(index)
-                if getattr(placed.pawn, "controller", None) is not None:
+                if getattr(placements[index].pawn, "controller", None) is not None:
                     self.restorers.append(partial(self._place, index))
 
     def add_pawn(
@@ -81,5 +103,6 @@ class Population:
             actor = self._game.spawn(
                 placed.template, *place, team=placed.team, components=components
             )
+        self.placed[index] = actor
         if components is not None:
             actor.recipe = self._game.templates.of_placement(index)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from math import isfinite
-from typing import Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from sheliak.content import Catalog, ExperienceState, Library, Priority, Role
 from sheliak.core import Command, CommandError, Handle, Message, Scene, SheliakError
@@ -17,6 +18,10 @@ from sheliak.gameplay.saves.travel import Trip, arrive
 
 from .catalog import Folder, check_own_features, on_map, open_catalog
 from .frames import Viewer, encode, encode_actor
+from .reloading import Reload, Reloaded
+
+if TYPE_CHECKING:
+    from .replica import Replica
 
 
 class Match:
@@ -209,6 +214,15 @@ class Match:
         self.game.commands = {}
         while not (state.finished or self._closed) and (last is None or clock.tick < last):
             self._step()
+
+    def reload(self, *replicas: "Replica", files: Iterable[Folder] = ()) -> Reloaded:
+        """Between ticks, make it and these replicas follow what their data files now say.
+
+        A mistake raises `ContentError` and changes nothing. Name any changed `files` that are
+        not TOML, such as a level's.
+        """
+        self._ready()
+        return Reload(self, replicas, [Path(file) for file in files]).finish()
 
     def actor_hashes(self) -> dict[int, str]:
         """A hash of each actor's place and replicated state, to find where two runs part."""

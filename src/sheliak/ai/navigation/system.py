@@ -59,14 +59,19 @@ class Navigation(Crowd):
         """Stop every navigator and leave the scene. Closing the scene does this too."""
         self._handles.close()
 
+    def use_navmesh(self, navmesh: NavMesh) -> None:
+        """Change the level's mesh. What is blocked stays so, and navigators plan again."""
+        self.navmesh = self._baked = navmesh
+        self._routes_stale = True
+        for box in self._blocks.values():
+            self.navmesh = self.navmesh.without(*box)
+
     def block(self, low: Triple, high: Triple) -> Handle:
         """Keep this scene's paths out of a box until the handle closes. Navigators plan again."""
 
         def unblock() -> None:
             del self._blocks[handle]
-            self.navmesh, self._routes_stale = self._baked, True
-            for box in self._blocks.values():
-                self.navmesh = self.navmesh.without(*box)
+            self.use_navmesh(self._baked)
 
         self.navmesh, self._routes_stale = self.navmesh.without(low, high), True
         handle = Handle(unblock)
