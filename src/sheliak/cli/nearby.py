@@ -26,7 +26,7 @@ def nearby_features(content: Iterable[Path], experience: str | None = None) -> l
         found = []
     if not found:
         return []
-    places = [SHIPPED, "features", *map(os.path.expanduser, content)]
+    places = [SHIPPED, Path("features"), *(Path(os.path.expanduser(one)) for one in content)]
     known = discover(filter(os.path.exists, places))
     if any(key in feature.files.paths for feature in known.values()):
         return []

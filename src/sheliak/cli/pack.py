@@ -15,7 +15,7 @@ from .terminal import quoted_for_shell, say, warn
 def pack(
     context: typer.Context,
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="The game. By default, the current folder.")
+        Path, typer.Argument(metavar="DIR", help="The game. By default, the current folder.")
     ] = Path(),
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where the wheel goes. By default, DIR/dist.")

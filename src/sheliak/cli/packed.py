@@ -28,7 +28,8 @@ def run(name: str, title: str, experience: str, overrides: list[str]) -> None:
         for parameter in command.params:
             if parameter.name == "experience":
                 parameter.required, parameter.default = False, experience
-                parameter.metavar, parameter.help = "[EXPERIENCE]", "By default, this game."
+                parameter.metavar, parameter.help = "EXPERIENCE", "By default, this game."
+                parameter.show_default = False
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and not _has_command(arguments)):
         arguments = [_default_command(title), *arguments]
