@@ -67,11 +67,15 @@ class Ability(Definition):
     asset_type: ClassVar[str] = "abilities"
 
     tags: Tags = ()
+    """What it is. `cancel_tags`, `block_tags` and relationships match these."""
     cooldown: Magnitude = 0.0
+    """Seconds from its commit until it can start again."""
     cooldown_tag: Tag | None = None
     """Abilities with the same one share a cooldown. By default each has its own."""
     cost: Annotated[Mapping[Name, Magnitude], SHORT, FROZEN] = EMPTY
+    """Attributes to the amounts that its commit takes from them."""
     costs: Annotated[tuple[Cost, ...], SHORT] = ()
+    """Other prices, such as ammunition."""
     required_tags: Tags = ()
     """The owner must hold all of these."""
     blocked_tags: Tags = ()
@@ -83,7 +87,9 @@ class Ability(Definition):
     block_tags: Tags = ()
     """While it runs, abilities with any of these tags cannot start."""
     group: Literal["independent", "replaceable", "blocking"] = "independent"
+    """Another exclusive one cancels a `replaceable`; a `blocking` one refuses those."""
     policy: Literal["on_press", "while_held", "on_spawn"] = "on_press"
+    """When its input starts it. `on_spawn` needs none: it starts when an avatar arrives."""
     triggers: Annotated[tuple[_Trigger, ...], SHORT] = ()
     """A bare tag is an event."""
     cancellable: bool = True
@@ -91,6 +97,7 @@ class Ability(Definition):
     """If false, it runs only with authority."""
     needs_avatar: bool = True
     steps: Annotated[tuple[Step, ...], SHORT] = ()
+    """What it does, in order."""
 
     def can_activate(self, use: "Activation") -> bool:
         """A check of your own. `use` has not started: only read from it."""

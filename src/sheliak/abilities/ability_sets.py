@@ -13,12 +13,17 @@ from .fields import SHORT, Level
 
 
 class AbilityEntry(Definition):
+    """An ability, and the input that starts it. Its id alone will do."""
+
     ability: Annotated[Ability, OR_CLASS]
     input: Tag | None = None
+    """The input tag that starts it."""
     level: Level = 1
 
 
 class EffectEntry(Definition):
+    """An effect that is applied with its set. Its id alone will do."""
+
     effect: Annotated[Effect, OR_CLASS]
     level: Level = 1
 
@@ -35,6 +40,8 @@ _BARE_EFFECT: Any = _bare("effect", Effect)
 
 
 class AbilitySet(Definition):
+    """Abilities, effects and attributes that are granted and revoked together."""
+
     asset_type: ClassVar[str] = "ability_sets"
 
     abilities: Annotated[tuple[Annotated[AbilityEntry, _BARE_ABILITY], ...], SHORT] = ()

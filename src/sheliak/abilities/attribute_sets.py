@@ -40,6 +40,8 @@ _Entry = Annotated[
 
 
 class AttributeSet(Definition):
+    """Named numbers, such as Health, with their first values and bounds."""
+
     asset_type: ClassVar[str] = "attributes"
 
     attributes: Annotated[Mapping[Name, _Entry], SHORT, FROZEN] = EMPTY

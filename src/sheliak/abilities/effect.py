@@ -55,12 +55,15 @@ class Execution(Definition):
 
 
 class Stacking(Definition):
+    """How applications of one effect add up."""
+
     by: Literal["target", "source"] = "target"
     """One stack on the target, or one for each applier."""
     limit: Annotated[int, Field(ge=1, le=MAX_STACKS)] = MAX_STACKS
     restart_duration: bool = True
     restart_period: bool = False
     expiry: Literal["clear", "drop_one"] = "clear"
+    """Whether the end of the duration removes all stacks or one."""
     at_limit: Literal["refresh", "refuse", "clear"] = "refresh"
     """What reapplying at the limit does to the stack. Overflow effects fire in any case."""
 
@@ -85,9 +88,11 @@ class Effect(Definition):
     tags: Tags = ()
     """What the effect is; `removes` and `immunity` match these and `granted_tags`."""
     duration: _Duration | None = None
+    """Seconds, or "infinite". With none it is instant."""
     period: Magnitude | None = None
     """With a period, modifiers change the base on each tick, not the current value."""
     tick_on_apply: bool = True
+    """Whether a periodic effect also ticks as it is applied."""
     modifiers: Annotated[tuple[Modifier, ...], SHORT] = ()
     executions: Annotated[tuple[Execution, ...], SHORT] = ()
     granted_tags: Tags = ()
@@ -97,11 +102,17 @@ class Effect(Definition):
     overflow: Annotated[tuple["Effect", ...], SHORT] = ()
     """Applied when the effect is reapplied at its stack limit."""
     application_requires: TagQuery | None = None
+    """The target's tags must match this, or the effect is not applied."""
     ongoing_requires: TagQuery | None = None
+    """It does nothing while the target's tags do not match this."""
     removed_when: TagQuery | None = None
+    """It ends once the target's tags match this."""
     removes: Tags = ()
+    """Removes the target's effects that have or grant these tags, as a dispel does."""
     immunity: Tags = ()
+    """While it lasts, effects that have or grant these tags are rejected."""
     abilities: Annotated[tuple[Annotated[Ability, OR_CLASS], ...], SHORT] = ()
+    """Granted while it lasts."""
 
     @field_validator("duration")
     @classmethod

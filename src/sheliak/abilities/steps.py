@@ -65,6 +65,8 @@ class WaitForRelease(_TimedWait):
 
 
 class WaitForTag(_TimedWait):
+    """Waits until the owner has the tag or, with `present = false`, lacks it."""
+
     tag: Tag
     present: bool = True
 
@@ -117,6 +119,8 @@ class WaitForMontage(Step):
 
 
 class ApplyEffect(Step):
+    """Applies an effect to the owner, the target or all in an area."""
+
     effect: Annotated[Effect, OR_CLASS]
     to: Literal["self", "target", "area"] = "self"
     radius: Annotated[float, Field(ge=0)] = 0.0
@@ -124,6 +128,7 @@ class ApplyEffect(Step):
     around: Literal["self", "target"] = "self"
     include_self: bool = False
     values: Annotated[Mapping[Name, float], SHORT, FROZEN] = EMPTY
+    """The values that the effect's magnitudes name with `caller`."""
     hold: bool = False
     """Remove the effect when the ability ends."""
 
@@ -198,7 +203,9 @@ class Repeat(Step):
 
     steps: Annotated[tuple[Step, ...], SHORT]
     times: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    """With none, there is no limit."""
     while_held: bool = False
+    """Stop after a round if the input is no longer held."""
 
     async def run(self, use: Activation) -> None:
         clock, rounds = use.scene.clock, 0
