@@ -266,7 +266,7 @@ def test_bots_play_elimination_to_its_end_on_other_peoples_levels(tmp_path, thir
     file = third_party_file(f"levels/{name}")
     root = feature(tmp_path, f'mesh = "{file.name}"', {file.name: file})
     result = sheliak("sim", "elimination", "--map", "level", "--content", str(root), "--json")
-    summary = json.loads(result.stdout)
+    summary = json.loads(result.out)
     assert summary["finished"]
     assert max(summary["scores"].values()) >= 25, "won by kills, and not by the clock"
     assert min(summary["scores"].values()) >= 5

@@ -107,5 +107,5 @@ def test_the_shipped_maps_pass():
 @pytest.mark.slow
 def test_the_command_gives_the_line(tmp_path):
     root = feature(tmp_path, f"{YARD}{START}actors = [\n{ON_THE_TOWER},\n]")
-    result = sheliak("check", "--content", str(root), status=2)
-    assert "level.toml:9: " in result.stdout + result.stderr
+    result = sheliak("check", root, status=1)
+    assert "level.toml:9: " in result.out
