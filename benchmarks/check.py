@@ -15,11 +15,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from sheliak.content.discovery import discover
 from sheliak.match import check_content, open_catalog
 
 MOST = 12.0
+_SMALL_RUNS = 4
 GAME = {
     "experiences/game_N": 'extends = "elimination"\npawn_data = "hero_N"',
     "listings/game_N": 'title = "Game N"\nexperience = "game_N"',
@@ -55,12 +57,24 @@ def seconds(work, folder):
     return time.process_time() - start
 
 
+def measure(work, folders, rounds):
+    """Milliseconds: the fixed cost, and what each size adds to the runs just before it."""
+    fixed, few, many = [], [], []
+    for _ in range(rounds):
+        # The small difference is the noisy one, so it gets more samples.
+        for _ in range(_SMALL_RUNS):
+            fixed.append(seconds(work, folders[0]))
+            few.append(seconds(work, folders[1]) - fixed[-1])
+        many.append(seconds(work, folders[2]) - median(fixed[-_SMALL_RUNS:]))
+    return [1000 * median(samples) for samples in (fixed, few, many)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=7)
     rounds = parser.parse_args().rounds
     gc.set_threshold(20_000)  # As the command does.
-    print(f"{platform.platform()}, Python {platform.python_version()}; least CPU time of {rounds}")
+    print(f"{platform.platform()}, Python {platform.python_version()}; median CPU time of {rounds}")
     ratios = []
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(size)) for size in (0, 200, 2000)]
@@ -68,12 +82,11 @@ def main():
             write_feature(folder, int(folder.name) + len(GAME))
         for name, work in (("discovery", lambda folder: discover([folder])), ("check", check)):
             work(folders[0])
-            times = [[seconds(work, folder) for folder in folders] for _ in range(rounds)]
-            fixed, few, many = (1000 * min(column) for column in zip(*times, strict=True))
-            ratios.append((many - fixed) / (few - fixed))
+            fixed, few, many = measure(work, folders, rounds)
+            ratios.append(many / few)
             print(
-                f"{name}: {fixed:.1f} ms fixed, then {few - fixed:.1f} ms for 200 assets and "
-                f"{many - fixed:.1f} ms for 2,000: {ratios[-1]:.1f} times (at most {MOST:.0f})"
+                f"{name}: {fixed:.1f} ms fixed, then {few:.1f} ms for 200 assets and "
+                f"{many:.1f} ms for 2,000: {ratios[-1]:.1f} times (at most {MOST:.0f})"
             )
     sys.exit(max(ratios) > MOST)
 

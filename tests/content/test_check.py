@@ -61,6 +61,7 @@ def test_exit_codes_and_json(disk):
     assert (report["ok"], report["features"], report["errors"]) == (True, ["mine"], [])
     assert [(Path(w["file"]).name, w["line"]) for w in report["warnings"]] == [("a.toml", 1)]
     assert not json.loads(sheliak("check", disk.root, "--strict", "--json", status=1).out)["ok"]
+    assert "in mine: 0 errors, 1 warning" in sheliak("check", cwd=disk.root).out
     assert "did you mean 'mine'" in sheliak("check", disk.root / "mien", status=2).err
     assert "no feature.toml" in sheliak("check", disk.root / "mine/hud", status=2).err
     disk.feature("shooter")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sheliak.content import Library
+from sheliak.content import ComponentSet, Library
 from sheliak.content.provenance import as_toml, resolved
 from sheliak.match import open_catalog
 from tests.support.commands import sheliak
@@ -59,7 +59,17 @@ def test_an_edited_list_keeps_the_origin_of_each_item_and_text_stays_text(disk):
 
 
 @pytest.mark.slow
-def test_what_is_shown_of_each_shipped_asset_loads_as_the_same_asset(tmp_path):
+def test_what_is_shown_of_each_shipped_asset_loads_as_the_same_asset(tmp_path, monkeypatch):
+    def with_defaults(components):
+        return repr(
+            [
+                (cls, key, given.get(key, getattr(cls, key, None)))
+                for cls, given in components
+                for key in cls.setting_names
+            ]
+        )
+
+    monkeypatch.setattr(ComponentSet, "__repr__", with_defaults)
     catalog = open_catalog()
     library = Library(catalog)
     texts = {one: as_toml(resolved(library, one), str) for one in catalog.ids()}
@@ -73,4 +83,7 @@ def test_what_is_shown_of_each_shipped_asset_loads_as_the_same_asset(tmp_path):
         file.write_text(text, "utf-8")
     copied.check()
     again = Library(copied)
-    assert [one for one in texts if repr(again.get(one)) != repr(library.get(one))] == []
+    for one in texts:
+        # A default of 1 is 1.0 once it has been written down and read.
+        first, second = (re.sub(r"\.0\b", "", repr(each.get(one))) for each in (library, again))
+        assert first == second, one

@@ -44,11 +44,13 @@ def check(
     log: options.Logs = None,
 ) -> None:
     """Find every mistake in a game's files, without playing it."""
+    from sheliak.content.discovery import holds_features, is_feature
     from sheliak.match import check_content
 
+    here = [Path()] if holds_features(Path()) and not is_feature(Path()) else []
     # A feature's own prints must not spoil the report.
     with redirect_stdout(sys.stderr):
-        places = [*([folder] if folder else ()), *(content or ())]
+        places = [*([folder] if folder else here), *(content or ())]
         catalog = open_content(context, places, sets, log, runs=False)
         names = own_features(catalog, folder) or list(catalog.features)
         changed = (asset_id.partition(":")[0] for asset_id in catalog._overrides)

@@ -121,7 +121,7 @@ def _stands_for_nothing(field: Declaration, default: Any) -> bool:
 
 
 def _default(value: Any, origin: Origin) -> Value:
-    if not isinstance(value, BaseModel) or getattr(value, "id", ""):
+    if not isinstance(value, BaseModel) or vars(value).get("id"):
         return Value(as_data(value), origin)
     table = _fields(type(value), vars(value), {})
     given = {key: table[key]._replace(origin=origin) for key in as_data(value)}

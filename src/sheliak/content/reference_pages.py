@@ -26,6 +26,7 @@ Every asset type, class and field. A folder in a feature holds the assets of one
 - Any list may be written `{ add = [...], remove = [...] }`, to edit the inherited one.
 - Where a field holds "any" of a class, `type = "Name"` in its table picks the kind.
 - A curve is a list of `[x, y]` points, or one number. Units are metres, seconds and degrees.
+- A short form is one number or text for the whole value: `padding = 8`, `"#ff8800"`, a bare id.
 - A field with no default shown is unset unless you give it.
 
 | Page | Holds |

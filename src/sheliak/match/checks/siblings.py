@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import cast
 
 from sheliak.content import ComponentSet, Finding, Template
 from sheliak.content.declarations import class_source
@@ -78,7 +79,7 @@ def _lacking(components: ComponentSet, given: list[type]) -> Iterator[tuple[type
     listed = [cls for cls, _ in components]
     present = {base for cls in (*listed, *given) for base in cls.__mro__}
     for cls in listed:
-        yield from ((cls, need) for need in needs_of(cls) if need not in present)
+        yield from ((cls, need) for need in needs_of(cast(type, cls)) if need not in present)
 
 
 @cache
