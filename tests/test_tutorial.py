@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from tests.support.commands import sheliak
 
 import sheliak as front_door
 from sheliak import Match
@@ -17,6 +16,7 @@ from sheliak.cli.new import new
 from sheliak.lab import Scenario
 from sheliak.match import HudModel, Replica, open_catalog
 from sheliak.net import Link
+from tests.support.commands import sheliak
 
 ROOT = Path(__file__).parents[1]
 GAME = "capture_the_flag"

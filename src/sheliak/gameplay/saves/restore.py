@@ -70,7 +70,7 @@ class Restoration:
         self._transfer = transfer_of(game)
         self._here = snapshot.experience == game.experience.id
         """Places and other actors mean nothing in another experience."""
-        self._waiting = list(snapshot.players)
+        self.waiting = list(snapshot.players)
         self._seated: dict[Player, SavedPlayer] = {}
         self._actors: dict[int, Actor] = {}
         """By their saved ids."""
@@ -88,7 +88,7 @@ class Restoration:
         """Restore newcomers by name; with `strangers` the rest in order, humans to humans."""
         players = self._seat_by_name()
         for player in tuple(self._game.players.values()) if strangers else ():
-            saved = next((saved for saved in self._waiting if saved.bot == player.bot), None)
+            saved = next((saved for saved in self.waiting if saved.bot == player.bot), None)
             if saved is not None and player not in self._seated:
                 self._seat(player, saved)
                 players.append(player)
@@ -101,14 +101,14 @@ class Restoration:
     def _seat_by_name(self) -> list[Player]:
         found = []
         for player in tuple(self._game.players.values()):
-            alike = (s for s in self._waiting if (s.name, s.bot) == (player.nickname, player.bot))
+            alike = (s for s in self.waiting if (s.name, s.bot) == (player.nickname, player.bot))
             if player not in self._seated and (saved := next(alike, None)) is not None:
                 self._seat(player, saved)
                 found.append(player)
         return found
 
     def _seat(self, player: Player, saved: SavedPlayer) -> None:
-        self._waiting = [other for other in self._waiting if other is not saved]
+        self.waiting = [other for other in self.waiting if other is not saved]
         self._seated[player] = saved
         data = self._game.library.get(saved.pawn_data, PawnData) if saved.pawn_data else None
         changed = data is not None and (player.pawn_data is None or player.pawn_data.id != data.id)

@@ -125,8 +125,8 @@ class Saves:
 
     def follow(self, restoration: Restoration) -> Restoration:
         """Keep a restoration going for players who join later."""
-        self._restorations = [*(r for r in self._restorations if r._waiting), restoration][-16:]
-        if not (self._opened or self._round_started):
+        self._restorations = [*(r for r in self._restorations if r.waiting), restoration][-16:]
+        if self._game.scene.clock.tick == 0 and not self._round_started:
             self._early.append(restoration)
         return restoration
 
