@@ -1,6 +1,7 @@
 """The whole game by gamepad, alone and in split screen. The pads are simulated devices."""
 
 import os
+import time
 from math import dist
 from pathlib import Path
 from shutil import copytree, ignore_patterns
@@ -13,7 +14,7 @@ from sheliak.client.app import App
 from sheliak.core import wrap_angle
 from sheliak.match import open_catalog
 from sheliak.match.catalog import SHIPPED
-from tests.support.matches import FEATURES, rounds
+from tests.support.matches import FEATURES, heard, rounds
 from tests.support.offscreen import offscreen_checks
 from tests.support.pads import FakeDevices, FakePad
 
@@ -37,11 +38,19 @@ class Couch:
             self.app.step(0.1)
             while self.app.loading is not None:
                 self.app.step(0.0)
+                time.sleep(0.01)  # Spinning would keep the interpreter from the loading thread.
 
     def tap(self, *names, pad=0):
         for name in names:
             self.devices[pad].tap(name)
             self.wait()
+
+    def type(self, *keys, seconds=0.4):
+        """Hold keys of the keyboard. Offscreen there is no X server to send them."""
+        for down, wait in ((True, seconds), (False, 0.4)):
+            for key in keys:
+                self.app._router.devices._on_key(key, down=down)
+            self.wait(wait)
 
     def choose(self, text, way="dpad_down"):
         for _ in range(40):
@@ -161,6 +170,10 @@ def test_two_players_share_a_window_and_pads_come_and_go(display):
     couch.tap("start")
     assert "Or plug in a gamepad" in session.seats[1].screen.texts()
     assert moved(0) == [True, False], "player one keeps their pad"
+    before, yaws = [one.pawn.position, two.pawn.position], [one.pawn.yaw, two.pawn.yaw]
+    couch.type("k", "arrow_left")
+    assert dist(one.pawn.position, before[0]) < 0.1 and one.pawn.yaw == yaws[0]
+    assert dist(two.pawn.position, before[1]) > 0.8 and wrap_angle(two.pawn.yaw - yaws[1]) > 9
     couch.devices.append(FakePad())
     couch.wait()
     assert moved(1) == [False, True]
@@ -205,4 +218,9 @@ def test_two_players_share_one_view_where_the_game_asks_for_it(display):
     before = (one.position, two.position)
     couch.hold(0.4, left_x=-1.0)
     assert dist(one.position, before[0]) < 0.01 and two.position.x < before[1].x - 0.5
+    couch.type("d")
+    assert one.position.x > before[0].x + 0.5
+    bombs = heard(session.match, "Bomb.Placed")
+    couch.type("space", seconds=0.1)
+    assert one.owner in [bomb.player for bomb in bombs]
     couch.app.close()

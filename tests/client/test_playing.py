@@ -122,8 +122,9 @@ def test_a_player_picks_elimination_moves_jumps_aims_fires_reloads_and_leaves(x)
     assert "Traceback" not in window.process.stderr.read()
 
 
+@pytest.mark.parametrize("plays", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_folder_of_toml_adds_a_mode_to_the_menu_and_a_broken_one_leaves_the_menu_whole(
-    x, tmp_path
+    x, tmp_path, plays
 ):
     broken = tmp_path / "broken"
     files = {
@@ -145,9 +146,11 @@ def test_a_folder_of_toml_adds_a_mode_to_the_menu_and_a_broken_one_leaves_the_me
         if any("Instagib" in name for name in window.ask()["buttons"]):
             break
         x.key("Down")
-    window.click("Instagib", "front_end")
-    playing = window.until(lambda state: state["weapon"], "instagib")
-    assert (playing["weapon"]["title"], playing["players"]) == ("Railgun", 8)
+    window.until(lambda state: any("Instagib" in name for name in state["buttons"]), "front_end")
+    if plays:
+        window.click("Instagib", "front_end")
+        playing = window.until(lambda state: state["weapon"], "instagib")
+        assert (playing["weapon"]["title"], playing["players"]) == ("Railgun", 8)
 
 
 def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(settings_file, x):
@@ -194,6 +197,7 @@ def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(s
     assert settings_file.with_name("settings.set-aside-1.toml").read_text().endswith("= 11\n")
 
 
+@pytest.mark.slow
 def test_two_players_share_one_keyboard(x):
     window = Window(x)
 

@@ -1,9 +1,12 @@
 """Arena in a real window, with real key events."""
 
+import pytest
+
 from tests.client.test_playing import Window
 from tests.support.xvfb import virtual_display
 
 
+@pytest.mark.slow
 def test_a_player_picks_arena_walks_the_lanes_bombs_and_pauses():
     with virtual_display(800, 450) as x:
         window = Window(x)

@@ -7,6 +7,7 @@ import json
 import os
 import select
 import sys
+import time
 from pathlib import Path
 
 from sheliak.client.app import App
@@ -30,6 +31,7 @@ class Watched(App):
         """Keeps what may come and go between two questions."""
         if self.loading is not None:
             progress.append(self.loading.progress)
+            time.sleep(0.03)  # With no vertical sync, the loading screen would take a whole core.
         elif self.in_match and self.session.match is not getattr(self, "heard", None):
             match = self.heard = self.session.match
             me = match.players[0]
