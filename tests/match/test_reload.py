@@ -8,8 +8,9 @@ from sheliak import Command, Component, Match, Model, SheliakError
 from sheliak.ai import Brain
 from sheliak.ai.navigation import Navigation
 from sheliak.content import ContentError, Definition
+from sheliak.content.snapshots import snapshot
 from sheliak.gameplay import PawnExtension, Scoring, Waypoint
-from sheliak.match import Replica
+from sheliak.match import Replica, open_catalog
 from sheliak.net import Link
 from sheliak.physics import Movement
 from tests.support.matches import aim, hold
@@ -17,10 +18,11 @@ from tests.support.workshop import WALL, Workshop
 
 
 class Bench(Workshop):
-    def __init__(self, parent, **options):
+    def __init__(self, parent):
         super().__init__(parent)
-        options = {"players": ["Ada", "Bob"], "content": self.folder, **options}
-        self.match = Match("bench", **options)
+        # As the window opens it, which spares the first reload from reading everything.
+        catalog = snapshot(open_catalog(self.folder))
+        self.match = Match("bench", players=["Ada", "Bob"], bots=1, catalog=catalog)
         self.replica = Replica(self.match.catalog, "bench", predict=True)
         self.ada, self.bob = self.match.players[:2]
         self.link = Link(self.match, self.replica, self.ada)
@@ -61,7 +63,7 @@ class Bench(Workshop):
 
 @pytest.fixture
 def bench(tmp_path):
-    bench = Bench(tmp_path, bots=1)
+    bench = Bench(tmp_path)
     yield bench
     bench.close()
 
@@ -250,6 +252,15 @@ def test_a_component_hears_of_its_new_settings_and_no_reload_runs_inside_a_tick(
     bench.match.scene.clock.call_later(0, reload_now)
     bench.tick(2)
     assert not heard
+
+
+def test_a_plain_match_reloads_and_its_overrides_still_win(tmp_path):
+    shop = Workshop(tmp_path)
+    with Match("bench", content=shop.folder, overrides="items/gun.weapon.range=7") as match:
+        gun = match.game.library.get("items/gun")
+        shop.edit("items/gun.toml", "damage = 10", "damage = 3, range = 90")
+        assert match.reload().changed == ("workshop:items/gun",)
+        assert (gun.weapon.damage, gun.weapon.range) == (3, 7)
 
 
 @pytest.mark.slow

@@ -40,12 +40,15 @@ ability_sets = ["hero", "quick_bar", "kit"]
     "pawns/walker.toml": """extends = "mannequin"
 components.Movement = { run_speed = 5 }
 components.Appearance = { body = "dummy" }
+components.Cosmetics = false
 components.Loadout = { items = ["gun"] }
 """,
     "pawns/runner.toml": 'extends = "walker"\n',
     "actors/post.toml": 'components.Model = { prop = "crate", scale = 1 }\n',
     "actors/robot.toml": 'extends = "shooter:bot"\ncomponents.Brain = { tree = "idle" }\n',
-    "trees/idle.toml": 'blackboard = "notes"\nroot = { type = "Wait", name = "Doze", seconds = 99 }\n',
+    "trees/idle.toml": """blackboard = "notes"
+root = { type = "Wait", name = "Doze", seconds = 99 }
+""",
     "blackboards/notes.toml": 'extends = "soldier"\nkeys.mood = "int"\n',
     "skills/keen.toml": "aim_error = 2\n",
     "items/gun.toml": 'extends = "rifle"\nweapon = { damage = 10, spread = 0 }\n',
@@ -54,7 +57,9 @@ effects = ["armour"]
 attributes = ["stats"]
 """,
     "attributes/stats.toml": "attributes = { Armour = 0, Charge = { value = 5, max = 50 } }\n",
-    "effects/armour.toml": 'duration = "infinite"\nmodifiers = [{ attribute = "Armour", add = 3 }]\n',
+    "effects/armour.toml": """duration = "infinite"
+modifiers = [{ attribute = "Armour", add = 3 }]
+""",
     "effects/spark.toml": 'modifiers = [{ attribute = "Charge", add = 1 }]\n',
     "abilities/zap.toml": """steps = [
     { type = "WaitSeconds", seconds = 1 },

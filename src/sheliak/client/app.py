@@ -241,12 +241,14 @@ class App:
             self._own_widgets.add(screen.add(self._own_widget(name)))
 
     def _follow_files(self, fresh: Catalog) -> None:
-        edited = {split_id(asset_id)[1] for asset_id in edited_assets(self._catalog, fresh)}
+        edited, library = edited_assets(self._catalog, fresh), self.menu.library
         self._catalog = with_files_of(self._catalog, fresh)
-        if self.session is not None and edited & {"listings", "skills", "hud", "experiences"}:
+        listed = any(split_id(asset_id)[1] in ("listings", "skills") for asset_id in edited)
+        if self.session is not None and (listed or not edited.isdisjoint(library.loaded)):
             self.menu.use(self._catalog)
-            if "hud" in edited:
-                self._add_own_widgets(self.session)
+            self._add_own_widgets(self.session)
+        else:
+            library.catalog = self._catalog
 
     def _restart_on_key(self, key: str) -> None:
         if key == _RESTART_KEY and self.hot_reload is not None and self.hot_reload.restart_needed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, is_dataclass
+from functools import cached_property
 from typing import Any
 
 from .components import ComponentSet
@@ -101,9 +102,14 @@ def graft(old: Definition, new: Definition, whole: Collection[str]) -> None:
             vars(old)[name] = after
     for slot in ("__pydantic_fields_set__", "__pydantic_private__"):
         object.__setattr__(old, slot, getattr(new, slot))
-    forget_cached(old)
 
 
-def forget_cached(definition: Definition) -> None:
-    for name in vars(definition).keys() - type(definition).model_fields.keys():
-        del vars(definition)[name]
+def forget_cached(value: Any) -> None:
+    """Drop the cached properties of a definition, and of those written inside it."""
+    if isinstance(value, Definition):
+        for name in vars(value).keys() - type(value).model_fields.keys():
+            if isinstance(getattr(type(value), name, None), cached_property):
+                del vars(value)[name]
+    for part in (parts(value) or {}).values():
+        if not is_asset(part):
+            forget_cached(part)

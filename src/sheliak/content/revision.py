@@ -8,7 +8,7 @@ from typing import Any
 from .catalog import Catalog
 from .definition import Definition
 from .errors import ContentError, Problem, refusal
-from .grafting import graft, leaves, repoint, same_inside
+from .grafting import forget_cached, graft, leaves, repoint, same_inside
 from .library import Library
 from .snapshots import edited_assets, file_of, with_files_of
 from .staging import Staging
@@ -73,6 +73,9 @@ class Revision:
                 entry.asset = self.repointed(drafted.asset)
             elif key in self.changed:
                 graft(entry.asset, self.repointed(drafted.asset), self._whole)
+            if entry.asset.asset_type not in self._whole:
+                # It may have worked something out from an asset that has changed in place.
+                forget_cached(entry.asset)
 
     def repointed(self, drafted: Any) -> Any:
         """Something of the draft's, made to hold the library's assets. For after `commit`."""

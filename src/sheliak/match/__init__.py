@@ -14,15 +14,20 @@ if TYPE_CHECKING:
     from .frames import ActorState, Frame, Viewer
     from .hud_model import HudModel
     from .match import Match
+    from .reloading import Reloaded
     from .replica import Replica
+    from .why import Answer, Why
 
 __all__ = [
     "ActorState",
+    "Answer",
     "Frame",
     "HudModel",
     "Match",
+    "Reloaded",
     "Replica",
     "Viewer",
+    "Why",
     "check_content",
     "open_catalog",
 ]
@@ -37,6 +42,9 @@ __getattr__ = lazy_exports(
         "Viewer": ".frames",
         "HudModel": ".hud_model",
         "Match": ".match",
+        "Reloaded": ".reloading",
         "Replica": ".replica",
+        "Answer": ".why",
+        "Why": ".why",
     },
 )

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
+from sheliak.content import Definition
 from sheliak.content.grafting import same
 from sheliak.content.revision import Revision
 
 _READ_AT_START = {
     "experiences": ("pawn_data", "roster", "friendly_fire", "bots.controller", "bots.count",
-                    "bots.with_humans", "bots.names", "player_teams", "max_players"),
+                    "bots.with_humans", "bots.names", "bots.skill", "player_teams", "max_players"),
     "pawn_data": ("ability_sets",),
 }  # fmt: skip
 _READ_AT_NEXT = {
@@ -24,7 +25,6 @@ _READ_AT_NEXT = {
     "cosmetic_parts": {"": "spawn"},
     "cosmetic_rules": {"": "spawn"},
 }
-_INLINE_AND_LIVE = ("pawn_data", "input_config", "relationships", "template", "bots.controller")
 
 
 @dataclass
@@ -50,7 +50,8 @@ class Notes:
 
 def _differs(old: Any, new: Any, path: str) -> bool:
     before, after = _read(old, path), _read(new, path)
-    if path in _INLINE_AND_LIVE and before and after and not (before.id or after.id):
+    inline = all(isinstance(table, Definition) and not table.id for table in (before, after))
+    if inline and path != "equipment" and before.model_fields_set:
         # Its own fields are changed in place; only a list of sets is never read again.
         return _differs(before, after, "ability_sets")
     return not same(before, after, ())

@@ -9,7 +9,7 @@ from sheliak.content import Action, Catalog, ContentError, Ref
 from sheliak.content.grafting import leaves, same
 from sheliak.content.revision import Revision
 from sheliak.content.staging import Job
-from sheliak.gameplay.actions import AddComponents, _ForViewers
+from sheliak.gameplay.actions import AddAmbience, AddComponents, _ForViewers
 from sheliak.gameplay.game import Game
 
 from .level import LevelSwap
@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 WHOLE = frozenset(
     (
-        *("abilities", "phases", "trees", "blackboards", "maps", "hud", "input", "sounds"),
-        *("visuals", "bodies", "props", "clips", "montages", "animation_styles", "interactions"),
+        *("abilities", "phases", "trees", "blackboards", "queries", "maps", "hud", "input"),
+        *("sounds", "visuals", "bodies", "props", "clips", "montages", "animation_styles"),
+        "interactions",
     )
 )
 """The asset types that something runs or is built from. They are replaced, never changed."""
@@ -38,7 +39,7 @@ class Switch:
         self.experience: Any = self.revision.new(game.experience.id)
         """The draft's."""
         self.looks_changed = False
-        """After `apply`: whether a component that says how an actor looks has new settings."""
+        """After `apply`: whether an actor's looks or the ambience have changed."""
         staging = self.revision.staging
         self._plan = [
             *(a for listed in staging.features.values() for a in listed),
@@ -71,7 +72,7 @@ class Switch:
             self._swap_actions(settings)
         if self._replica is not None:
             self._replica.input._rewire()
-        self.looks_changed = settings.looks_changed
+        self.looks_changed |= settings.looks_changed
 
     def _hold_back(self) -> None:
         """Keep, in the draft, the old values of what the running match is built on."""
@@ -96,6 +97,8 @@ class Switch:
             for kind in map(type, (*before, *after))
             if issubclass(kind, _ForViewers) and self._differ(kind, before, after)
         }
+
+        self.looks_changed = AddAmbience in redone
 
         def stands(old: Action, new: Action) -> bool:
             if isinstance(old, AddComponents) and isinstance(new, AddComponents):
