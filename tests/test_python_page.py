@@ -20,5 +20,6 @@ def test_each_program_runs(program, folder, monkeypatch):
     exec(compile(program, "python.md", "exec"), {})
 
 
+@pytest.mark.slow
 def test_its_files_are_valid_for_a_window_too(folder):
     open_catalog(folder / "bazaar").check(["bazaar"], Role.BOTH)

@@ -2,12 +2,14 @@
 
 import msgspec
 import numpy as np
+import pytest
 
 from sheliak import PlayerRequest
 from sheliak.core import Request
 from sheliak.gameplay import hud
 from tests.support.offscreen import offscreen_checks
 
+pytestmark = pytest.mark.slow
 offscreen, worker = offscreen_checks(__file__, size=(640, 360))
 
 

@@ -21,6 +21,7 @@ def with_roster(folder, rows, **options):
 ROWS = '{ name = "Boss", team = 2, skill = "hard" },\n{ controller = "human", team = 1 },'
 
 
+@pytest.mark.slow
 def test_humans_take_their_slots_first_and_bots_the_rest(tmp_path):
     def seats(**options):
         with with_roster(tmp_path, ROWS, **options) as match:
@@ -90,6 +91,7 @@ def test_a_function_that_fails_idles_only_its_own_player():
         assert match.players[1].pawn.yaw == 45
 
 
+@pytest.mark.slow
 def test_a_goal_may_move_and_outlasts_a_life():
     with open_match(bots=1) as match:
         game, (bot,) = match.game, match.players

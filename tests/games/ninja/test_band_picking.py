@@ -46,7 +46,7 @@ def test_the_game_waits_for_every_human_and_nobody_moves_meanwhile():
 
 def test_an_unknown_a_taken_or_a_late_pick_is_refused():
     with open_dojo(players=["Ada", "Bob"]) as match:
-        (ada, bob), refused = match.players, heard(match, "Ninja.PickRefused")
+        (ada, bob), refused = match.players, heard(match, "Request.Refused")
         match.step()
         match.step({ada: pick("burdock"), bob: pick("burdock")})
         for wrong in ("cinder", "", 3.5):

@@ -6,7 +6,16 @@ from pydantic import Field
 
 from sheliak.abilities import Activation, Step
 from sheliak.core import Cue, Handle, Message, Scene, Tag, replicated
-from sheliak.gameplay import Game, PawnData, Player, PlayerRequest, Refused, Script, on_request, saved
+from sheliak.gameplay import (
+    Game,
+    PawnData,
+    Player,
+    PlayerRequest,
+    Refused,
+    Script,
+    on_request,
+    saved,
+)
 
 from .surroundings import Seconds
 
@@ -82,9 +91,8 @@ class Pick(Script):
 
     @on_request
     def _on_pick(self, request: PickNinja, _player: Player) -> None:
-        name = _name_of(request.ninja or self.ninja)
+        name = _name_of(self.ninja if request.ninja is None else request.ninja)
         if not self.choosing or name not in self._roster or name in self.taken:
-            self.game.send("Ninja.PickRefused", player=self.actor.id, ninja=name[:64])
             raise Refused("That ninja cannot be picked now")
         if request.ready:
             self._confirm(name)
