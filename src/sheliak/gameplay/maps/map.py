@@ -57,6 +57,8 @@ class _TurnedActors:
 
 
 class Map(Definition):
+    """A level: its geometry, starts, actors and sky."""
+
     asset_type = "maps"
 
     title: str = Field("", max_length=100)
