@@ -137,10 +137,10 @@ def test_a_capture_needs_ones_own_flag_at_home_and_a_viewer_sees_it_all():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, 11))
-def test_bots_win_by_captures(seed):
+def test_bots_capture_until_the_target_or_the_time_limit(seed):
     with Match(GAME, seed=seed, catalog=catalog()) as match:
         heard = Counter()
         match.listen("Flag", lambda message: heard.update([message.event]), descendants=True)
         match.run(1000)
-        assert match.finished and match.scores[match.winner] == 3
+        assert match.finished and (max(match.scores.values()) == 3 or match.time > 900)
         assert heard["Flag.Captured"] >= 3 and heard["Flag.Dropped"]

@@ -29,11 +29,12 @@ def saved(default: _T) -> _T:
     return cast(_T, _Saved(default))
 
 
-@cache
 def saved_fields(kind: type[Component]) -> dict[str, Any]:
     """Each saved field's type."""
+    if not hasattr(kind, "_saved_fields"):
+        return {}
     names = [name for base in kind.mro()[::-1] for name in vars(base).get("_saved_fields", ())]
-    hints = get_type_hints(kind, include_extras=True) if names else {}
+    hints = get_type_hints(kind, include_extras=True)
     return {name: hints.get(name, Any) for name in names}
 
 

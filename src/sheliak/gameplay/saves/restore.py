@@ -129,8 +129,8 @@ class Restoration:
                 pairs.append((player.pawn, saved.pawn))
             pairs.append((player.actor, saved.state))
         self._actors.update({saved.id: actor for actor, saved in pairs})
-        for actor, saved in pairs:
-            self._restore_actor(actor, saved)
+        for actor, record in pairs:
+            self._restore_actor(actor, record)
         if world and snapshot.random is not None:
             self._game.scene.random.restore(msgspec.structs.asdict(snapshot.random))
 
