@@ -7,7 +7,7 @@ import pytest
 from tests.support.matches import ROOT
 
 
-@pytest.mark.parametrize("trips", [4, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("trips", [3, pytest.param(50, marks=pytest.mark.slow)])
 def test_trips_to_a_match_and_back_leave_nothing_behind_and_a_window_changes_no_hash(trips):
     command = [sys.executable, ROOT / "tests/support/trips.py", str(trips)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=1800)

@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+import time
 
 from panda3d.core import Texture
 
@@ -18,6 +19,7 @@ def settle(app):
     app.step(0.0)
     while app.loading is not None:
         app.step(0.0)
+        time.sleep(0.02)  # Spinning would keep the interpreter from the loading thread.
 
 
 def census(display):
