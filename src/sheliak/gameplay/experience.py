@@ -38,6 +38,8 @@ class Bots(Definition):
 
 
 class Experience(content.Experience):
+    """A game mode: its map, teams, pawns, rules and bots."""
+
     asset_type: ClassVar[str] = "experiences"
 
     title: str = ""

@@ -8,6 +8,8 @@ from sheliak.content import Definition
 
 
 class Skill(Definition):
+    """How well a bot plays."""
+
     asset_type: ClassVar[str] = "skills"
 
     title: str = ""
