@@ -14,7 +14,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import check, motion, new, options, pack, schema, show, testing
+from . import check, motion, new, options, pack, schema, show, testing, why
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -26,6 +26,7 @@ app.add_typer(motion.app, name="motion")
 app.command()(new.new)
 app.command()(check.check)
 app.command()(show.show)
+app.command()(why.why)
 app.command()(schema.schema)
 app.command()(pack.pack)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)

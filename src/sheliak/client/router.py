@@ -20,6 +20,8 @@ class Router:
         self.in_menu = False
         """Nothing reaches the players while a menu is open."""
         self.pad_last = False
+        self.intercept: Callable[[str, Any], bool] = lambda _key, _value: False
+        """Hears each key first, and says whether it has taken it."""
         self._page, self._back = page, back
         self._session: Session | None = None
         self._time = 0.0
@@ -68,6 +70,8 @@ class Router:
             seat.steer(0.0 if self.in_menu else dt, self._time)
 
     def _feed(self, player: int, key: str, value: Any) -> None:
+        if not self._page.asking and self.intercept(key, value):
+            return
         stood_in = self._session is not None and self._session.seats[-1].hands == "stand_in"
         # Judged first, so that the key that closes a menu does not reach the game too.
         playing = not self.in_menu

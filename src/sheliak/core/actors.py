@@ -120,6 +120,8 @@ class Actor:
         component.actor, component.scene = self, self.scene
         self.components[component.name] = component
         self._found.clear()
+        if self.scene.injector.inserted.listeners:
+            self.scene.injector.inserted.emit(component)
 
     def _attach(self, components: list[Component]) -> None:
         for component in components:

@@ -8,6 +8,7 @@ from .actors import Actor
 from .components import Component
 from .errors import SheliakError
 from .handles import Handle
+from .signals import Signal
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -31,6 +32,8 @@ class Injector:
     def __init__(self, scene: "Scene") -> None:
         self._scene = scene
         self._requests: dict[tuple[str, type[Component]], _Request] = {}
+        self.inserted: Signal[Component] = Signal()
+        """Emits each component that is put on an actor, by any means, before it attaches."""
 
     def __len__(self) -> int:
         return len(self._requests)
