@@ -254,6 +254,7 @@ def test_a_component_hears_of_its_new_settings_and_no_reload_runs_inside_a_tick(
     assert not heard
 
 
+@pytest.mark.slow
 def test_a_plain_match_reloads_and_its_overrides_still_win(tmp_path):
     shop = Workshop(tmp_path)
     with Match("bench", content=shop.folder, overrides="items/gun.weapon.range=7") as match:

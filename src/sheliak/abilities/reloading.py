@@ -27,7 +27,7 @@ def reload_world(world: World, resolve: Resolve, changed: Collection[str]) -> li
                 continue
             if grant.active is None:
                 _renew(grant, resolve)
-            else:
+            elif grant._plan.name.partition("#")[0] in changed:
                 grant.active.hold(Handle(partial(_renew, grant, resolve)))
                 running.append(grant.name)
     return list(dict.fromkeys(running))

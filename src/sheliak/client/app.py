@@ -24,6 +24,7 @@ from .assets import read_body
 from .audio import Audio
 from .button_events import listen_to_buttons
 from .hot_reload import HotReload
+from .inspector import Inspector
 from .menu import Menu
 from .preferences import Preferences
 from .render import Display, open_display
@@ -88,6 +89,8 @@ class App:
         self._page = SettingsPage(self.settings, controls, self.menu.values)
         self._router = self._parts.add(Router(display.base, self._page, self._back))
         self._devices = self._router.devices
+        self.inspector = Inspector(display)
+        self._router.intercept = self.inspector.take
         self._parts.add(self.settings.changed.connect(self._follow_settings))
         for signal in (self._devices.focus_lost, self._devices.pads.unplugged):
             self._parts.add(signal.connect(lambda _: self._pause(True)))
@@ -100,6 +103,7 @@ class App:
             self._parts.add(listen_to_buttons(display.base, down=self._restart_on_key))
 
     def close(self) -> None:
+        self.inspector.close()
         self._stop_loading()
         self._router.serve(None)
         if self.session is not None:
@@ -158,6 +162,7 @@ class App:
         )
         self._reopen_loading = again
         self._router.serve(None)
+        self.inspector.serve(None)
         self._show_loading_screen(listing)
 
     def act(self, action: str, value: str = "") -> None:
@@ -197,7 +202,9 @@ class App:
             self._file.messages.clear()
             self._router.release_all()
         values["menu.gamepad"] = self._router.pad_last
-        session.update(dt, paused=self.in_match and self._in_menu)
+        self.inspector.serve(session)
+        session.update(dt, paused=(self.in_match and self._in_menu) or self.inspector.paused)
+        self.inspector.update(dt)
         self._devices.capture(not session.wants_pointer)
         if session.replica.game.state.finished and self.in_match:
             trip = session.match.trip

@@ -55,16 +55,16 @@ class Assets:
         loaded = [self.library.get(asset_id) for asset_id in self.library.loaded]
         for asset in loaded:
             if isinstance(asset, Body | Prop):
-                yield f"Building {asset.id}", partial(self._build, asset)
+                yield "Building characters and props", partial(self._build, asset)
         if self.own_body is not None:
             yield "Teaching your character to move", partial(Animator, self.own_body[0])
         for body_id, style_id in likely_looks(loaded):
-            yield f"Rehearsing {body_id}", partial(self._rehearse, body_id, style_id)
+            yield "Teaching characters to move", partial(self._rehearse, body_id, style_id)
         montages = [asset for asset in loaded if isinstance(asset, Montage)]
         yield "Fitting clips to bodies", partial(self._fit, montages)
         for asset in loaded:
             if isinstance(asset, Interaction):
-                yield f"Fitting {asset.id}", partial(self._fit_interaction, asset)
+                yield "Rehearsing paired moves", partial(self._fit_interaction, asset)
         sounds = [asset for asset in loaded if isinstance(asset, Sound)]
         yield "Making sounds", lambda: list(map(self._audio.prepare, sounds))
 

@@ -17,6 +17,7 @@ from .watcher import Watcher
 
 _SHOWN_SECONDS = 3.0
 _SECONDS_A_NOTE = 3.0
+_MOST_NAMES = 3
 _SLOW_SECONDS = 0.25
 _QUICK_JOBS_SECONDS = 0.02
 
@@ -135,7 +136,9 @@ class HotReload:
         self.notices.say("error")
         saved = [file for file in sorted(files) if file.suffix.lower() == ".toml" or result.changed]
         if saved:
-            names = (self._shortened(str(file)) for file in saved if not file.is_dir())
+            names = [self._shortened(str(file)) for file in saved if not file.is_dir()]
+            if len(names) > _MOST_NAMES:
+                names = [f"{names[0]} and {len(names) - 1} more files"]
             unused = [] if result.changed else ["No asset in use has changed."]
             self.notices.say("done", *names, *unused, *result.later)
             self._shown_for = _SHOWN_SECONDS + _SECONDS_A_NOTE * min(len(result.later), 3)

@@ -25,6 +25,7 @@ _READ_ONCE = {
     "PawnAbilities": ("ability_sets",),
     "Scoring": ("first_phase", "time_limit"),
     "Interactor": ("offers",),
+    "StimuliSource": ("senses",),
 }
 """Settings that are read once, though by none of the `_STARTERS` itself."""
 
