@@ -210,6 +210,7 @@ def test_a_bad_save_is_refused_whole_and_never_overwritten_unasked(start, tmp_pa
     assert saves.load("one", Best) == Best(1)
 
 
+@pytest.mark.slow
 def test_damage_anywhere_gives_a_save_error_or_a_load(start):
     match, sample = start(), json.loads(SAMPLE.read_text())
     del sample["state"]["random"]
