@@ -62,11 +62,16 @@ class Focus:
             while back in self._covered:
                 self._covered.pop()
             self._chosen = back is not None
-            self._set(back or self._selected_tab() or next(iter(self.buttons), None))
+            first = self._preferred() or self._selected_tab() or next(iter(self.buttons), None)
+            self._set(back or first)
         if not self.buttons:
             self._pointer = self._held = None
             if not self.modal:
                 self._covered.clear()
+
+    def follow_preference(self) -> None:
+        if not self._chosen and (button := self._preferred()) and button is not self.current:
+            self._set(button)
 
     def hover(self, pointer: Pointer) -> None:
         """Only a pointer that moves takes the focus, so one at rest does not fight the keys."""
@@ -134,6 +139,9 @@ class Focus:
 
     def _slide(self, slider: SliderView, x: int) -> None:
         self._activate(slider, f" {min(max(slider.share_at(x), 0.0), 1.0):.3f}")
+
+    def _preferred(self) -> ButtonView | None:
+        return next((button for button in self.buttons if button.preferred), None)
 
     def _selected_tab(self) -> TabView | None:
         return next((b for b in self.buttons if isinstance(b, TabView) and b.selected), None)

@@ -101,6 +101,9 @@ class ButtonView(PanelView[Button]):
         self.live = True
         self.focused = False
         self.pressed = False
+        self.preferred = self.widget.preferred is True
+        condition = self.widget.preferred
+        self._preferred = None if isinstance(condition, bool) else self.bind(condition)
         self.value = ""
         self._glow = 0.0
         self._value = self.bind_text(self.widget.value)
@@ -128,6 +131,8 @@ class ButtonView(PanelView[Button]):
 
     def refresh(self, scope: Scope, dt: float) -> None:
         self.value = self._value(scope)
+        if self._preferred is not None:
+            self.preferred = bool(self._preferred(scope))
         if self._cells:
             self._values = {name: read(scope) for name, read in self._cells.items()}
         super().refresh(scope, dt)

@@ -173,6 +173,7 @@ class Screen:
         unpainted.clear()
         if rearranged:
             self._survey()
+        focus.follow_preference()
         if place and place < len(focus.buttons):
             focus.go_to(focus.buttons[place])
 

@@ -145,6 +145,8 @@ class Button(Panel):
     """The request's fields."""
     text: Template = ""
     """A caption, for a button that needs no children of its own."""
+    preferred: Condition = False
+    """While this holds, it has the focus, until the player moves that."""
     size: float = Field(18.0, ge=4, le=200)
     layout: Literal["free", "row", "column"] = "row"
     align: Alignment = "centre"
