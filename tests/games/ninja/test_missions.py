@@ -7,6 +7,7 @@ import pytest
 
 from sheliak import Command, Match
 from sheliak.ai.navigation import Navigation
+from sheliak.content import Library
 from sheliak.core import SheliakError, angles_of
 from sheliak.gameplay import Health, Hits
 from sheliak.games.ninja.rules.band.grappling import GrappleAnchor
@@ -228,3 +229,16 @@ def test_a_noise_maker_thrown_from_the_hedge_draws_the_sentry_off_the_door():
         hold(match, {ninja: Command(**hidden)}, 6)
         assert sentry.state in ("Heard", "Search")
         assert dist(sentry.actor.position, (0, -27.6, 0)) > 2.5
+
+
+@pytest.mark.parametrize("name", ["temple", "courtyard"])
+def test_no_skirting_shares_a_plane_with_a_doorways_lining(name):
+    library = Library(catalog())
+    with library.acquire(f"ninja:maps/{name}"):
+        level = library.get(f"ninja:maps/{name}")
+    for piece in (piece for piece in level.pieces() if piece.visible):
+        material, lining = level.materials[piece.material], piece.brush.frame()
+        for band in material.bands if material.frame and lining else ():
+            for axis in (0, 1):
+                ours, its = piece.brush.trim(band).vertices[:, axis], lining.vertices[:, axis]
+                assert abs(ours[:, None] - its).min() > 0.005, (piece.position, band.material)

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from sheliak.client.app import App
-from sheliak.gameplay import Hits
+from sheliak.gameplay import Hero, Hits
 from sheliak.match import open_catalog
 from sheliak.physics import Movement
 from tests.support.offscreen import offscreen_checks
@@ -57,14 +57,15 @@ class Sofa:
 def test_two_at_one_keyboard_pick_apart_and_then_read_the_guards(display):
     sofa = Sofa(display, "ninja")
     one, two = sofa.one, sofa.two
+    assert (one.screen.focused.text, two.screen.focused.text) == ("TANSY", "SORREL")
     sofa.key("arrow_right")
-    assert (one.screen.focused.text, two.screen.focused.text) == ("SORREL", "TANSY")
     sofa.key("enter")
+    assert (one.screen.focused.text, two.screen.focused.text) == ("SORREL", "TANSY")
     assert sofa.picks() == ["sorrel", False]
     assert "YOUR PARTNER'S" in two.screen.texts() and "READY" in one.screen.texts()
     for key in "llm":
         sofa.key(key)
-    sofa.wait(3)
+    sofa.wait(3.5)
     assert "SORREL" in one.screen.texts() and "BURDOCK" in two.screen.texts()
     assert not sofa.session.wants_pointer
 
@@ -90,7 +91,7 @@ def test_a_gamepad_picks_and_the_boss_fight_shows_to_its_end(display):
     pad = FakePad()
     sofa = Sofa(display, "ninja_boss", [pad])
     one, two = sofa.one, sofa.two
-    for button in ("dpad_right", "face_a"):
+    for button in ("dpad_left", "dpad_right", "face_a"):
         pad.tap(button)
         sofa.wait()
     assert sofa.picks() == [False, "sorrel"]
@@ -103,6 +104,7 @@ def test_a_gamepad_picks_and_the_boss_fight_shows_to_its_end(display):
     ada.pawn.get(Movement).teleport(bob.pawn.position - bob.pawn.forward)
     sofa.wait()
     assert {"KNOCKED DOWN", "Tansy can help you up"} <= set(two.screen.texts())
+    assert bob.pawn.get(Hero).camera_ids == ("ninja:cameras/downed",)
     assert {"Sorrel is down!", "Hold to help Sorrel up"} <= set(one.screen.texts())
 
     sofa.hurt(sofa.having("Boss")[0], 1e5)

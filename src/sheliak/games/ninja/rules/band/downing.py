@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from sheliak.abilities import Ability, Activation
+from sheliak.abilities import Ability, Activation, Step
 from sheliak.core import Actor, Tag
 from sheliak.gameplay import Game
 from sheliak.motion import Montage
@@ -25,6 +25,8 @@ class Downed(Ability):
 
     montage: Montage
     cue: Tag | None = None
+    falling: Annotated[tuple[Step, ...], Field(max_length=16)] = ()
+    """Steps that run as it falls. They should not wait."""
     health_share: Annotated[float, Field(gt=0, le=1)] = 0.5
     """What it gets up with."""
 
@@ -34,6 +36,7 @@ class Downed(Ability):
         use.play(self.montage)
         if self.cue is not None:
             use.cue(self.cue)
+        await use.run_steps(self.falling)
         ninja.downed, movement.solid = True, False
         try:
             with use.grant_tags(DOWNED):

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.abilities import Activation, Step
-from sheliak.core import Cue, Handle, Message, Scene, Tag, replicated
+from sheliak.core import Cue, Handle, HandleGroup, Message, Scene, Tag, replicated
 from sheliak.gameplay import (
     Game,
     PawnData,
@@ -16,10 +16,11 @@ from sheliak.gameplay import (
     on_request,
     saved,
 )
+from sheliak.gameplay.maps import Start
 
 from .surroundings import Seconds
 
-_WHILE_CHOOSING = ("Status.Choosing", "Status.Rooted")
+_WHILE_CHOOSING = ("Status.Choosing", "Status.Rooted", "Status.Immune.Damage")
 
 
 class PickNinja(PlayerRequest):
@@ -34,7 +35,8 @@ class PickNinja(PlayerRequest):
 class Pick(Script):
     """On a player state. Takes the request `PickNinja`.
 
-    Everyone joins with a ninja that nobody else has. A bot gives its own up to a human.
+    Everyone joins with a ninja that nobody else has. Until the level starts, a bot gives its
+    own up to a human.
     """
 
     ninjas: Annotated[tuple[PawnData, ...], Field(max_length=16)] = ()
@@ -44,12 +46,13 @@ class Pick(Script):
     choosing: bool = replicated(False)
     ready: bool = replicated(False)
     taken: tuple[str, ...] = replicated(())
-    """The ninjas that other humans have settled on."""
+    """The ninjas that other humans have settled on; for a latecomer, those of bots too."""
     deadline_tick: int | None = replicated(None)
 
     def on_attach(self) -> None:
-        self._held = Handle()
-        self._brought = False
+        self._held = HandleGroup()
+        self.handles.on_close(lambda: self._held.close())
+        self._brought = self._late = False
         self._roster = {_name_of(data.id): data for data in self.ninjas}
         self.listen("Player.Joined", self._on_joined)
         self.listen("Player.Left", lambda _: self._note_taken())
@@ -70,7 +73,17 @@ class Pick(Script):
             return
         self.choosing, self.ready, self.deadline_tick = True, self.player.bot, deadline_tick
         self._held.close()
-        self._held = self.player.abilities.tags.grant(*_WHILE_CHOOSING)
+        self._held = HandleGroup()
+        self._held.add(self.player.abilities.tags.grant(*_WHILE_CHOOSING))
+
+    def open_late(self, seconds: float) -> None:
+        """Let a human who joins a level under way choose, while the others play on."""
+        if self._brought or self.player.bot or not self._roster or self.game.state.decided:
+            return
+        clock, self._late = self.scene.clock, True
+        self.open(clock.tick_at(clock.now + seconds))
+        self._held.add(clock.call_later(seconds, self.settle))
+        self._note_taken()
 
     def settle(self) -> None:
         """Stop choosing, and keep the ninja on show unless a partner got there first."""
@@ -79,7 +92,7 @@ class Pick(Script):
         self.close_screen()
 
     def close_screen(self) -> None:
-        self.choosing, self.deadline_tick = False, None
+        self.choosing, self.deadline_tick, self._late = False, None, False
         self._held.close()
 
     def _on_joined(self, joined: Message) -> None:
@@ -96,6 +109,8 @@ class Pick(Script):
             raise Refused("That ninja cannot be picked now")
         if request.ready:
             self._confirm(name)
+            if self._late:
+                self.close_screen()
         else:
             self.ready = False
             self._become(name)
@@ -110,10 +125,13 @@ class Pick(Script):
     def _become(self, name: str) -> None:
         if name != self.ninja:
             self.ninja, self.player.pawn_data = name, self._roster[name]
-            self.scene.get(Game).respawn(self.player, opening=True)
+            pawn = self.player.pawn if self._late else None
+            here = None if pawn is None else Start(position=pawn.position, yaw=pawn.yaw)
+            self.scene.get(Game).respawn(self.player, opening=True, at=here)
         for other in self._partners():
             other._note_taken()
-            if other.player.bot and other.ninja == name and not self.player.bot:
+            gives_way = other.player.bot or (self.ready and other.choosing and not other.ready)
+            if gives_way and other.ninja == name and not self.player.bot:
                 other._become(other._free())
 
     def _free(self) -> str:
@@ -125,8 +143,11 @@ class Pick(Script):
         return next((name for name in free if usual and name == _name_of(usual.id)), free[0])
 
     def _note_taken(self) -> None:
-        settled = (other for other in self._partners() if other.ready and not other.player.bot)
-        self.taken = tuple(other.ninja for other in settled)
+        self.taken = tuple(
+            other.ninja
+            for other in self._partners()
+            if (not other.choosing and self._late) or (other.ready and not other.player.bot)
+        )
 
     def _partners(self) -> list["Pick"]:
         return [pick for pick in _picks(self.scene) if pick is not self]
@@ -136,10 +157,15 @@ class WaitForPicks(Step):
     """A phase's step: lets players choose, until all are ready or the time is up."""
 
     time_limit: Seconds = 60.0
+    late_limit: Seconds = 20.0
+    """For whoever joins afterwards. It is never longer than `time_limit`."""
 
     async def run(self, use: Activation) -> None:
         scene, clock, game = use.scene, use.scene.clock, use.scene.get(Game)
         deadline = clock.tick_at(clock.now + self.time_limit)
+
+        if latecomers := scene.find(_Latecomers):
+            latecomers.seconds = 0.0
 
         def invite(player: Player) -> None:
             if pick := player.actor.find(Pick):
@@ -156,6 +182,19 @@ class WaitForPicks(Step):
                     break
         for pick in _picks(scene):
             pick.settle()
+        latecomers = scene.find(_Latecomers) or _Latecomers(scene)
+        latecomers.seconds = min(self.late_limit, self.time_limit)
+
+
+class _Latecomers:
+    def __init__(self, scene: Scene) -> None:
+        self.seconds = 0.0
+        scene.provide(_Latecomers, self)
+        scene.handles.add(scene.get(Game).joined.connect(self._invite))
+
+    def _invite(self, player: Player) -> None:
+        if self.seconds and (pick := player.actor.find(Pick)):
+            pick.open_late(self.seconds)
 
 
 def _picks(scene: Scene) -> list[Pick]:

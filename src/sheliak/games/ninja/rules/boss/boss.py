@@ -6,11 +6,12 @@ from pydantic import Field
 
 from sheliak.abilities import Ability, Activation
 from sheliak.core import Actor, Component, Tag, replicated
-from sheliak.gameplay import Driver, Health, PawnExtension
+from sheliak.gameplay import Driver, Game, Health, PawnExtension
 from sheliak.gameplay.character import Character
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_OUT = ("Status.Downed", "Status.Choosing")
 
 
 class Boss(Component):
@@ -26,6 +27,29 @@ class Boss(Component):
     """The attack that it is winding up or making."""
     resting: bool = replicated(False)
     furious: bool = replicated(False)
+
+    def on_attach(self) -> None:
+        self._per_partner, self._scale = 0.0, 1.0
+        if self.scene.authority:
+            self.handles.add(self.scene.get(Game).joined.connect(self._rescale))
+            self.listen("Player.Left", self._rescale)
+
+    def scale_health(self, per_partner: float) -> None:
+        """From now on, each player after the first adds this share of its health."""
+        self._per_partner = per_partner
+        self._rescale()
+
+    def _rescale(self, *_: object) -> None:
+        partners = max(len(self.scene.get(Game).players) - 1, 0)
+        scale = 1.0 + self._per_partner * partners
+        system = self.actor.get(PawnExtension).abilities
+        if scale == self._scale or system is None or not self.actor.get(Health).alive:
+            return
+        # Both are read first, since a lower maximum clamps the health.
+        before = {name: system.base(name) for name in ("MaxHealth", "Health")}
+        for name, value in before.items():
+            system.set_base(name, value * scale / self._scale)
+        self._scale = scale
 
 
 class BossAttack(Ability):
@@ -65,4 +89,4 @@ def is_standing(pawn: Actor | None) -> bool:
     if pawn is None or pawn.destroyed:
         return False
     health = pawn.find(Health)
-    return (health is None or health.alive) and not Character(pawn).has_tag("Status.Downed")
+    return (health is None or health.alive) and not any(map(Character(pawn).has_tag, _OUT))

@@ -29,16 +29,13 @@ class AwaitPhase(TreeTask):
 
 
 class ScaleHealth(TreeTask):
-    """Makes the boss last longer against a band than against one player."""
+    """Makes the boss last longer against a band than against one, as players come and go."""
 
     per_partner: Annotated[float, Field(ge=0, le=100)] = 0.5
     """The share of its health that each player after the first adds."""
 
     def run(self, agent: Agent) -> bool:
-        system = agent.actor.get(Driver).abilities
-        partners = max(len(agent.actor.scene.get(Game).players) - 1, 0)
-        for name in ("MaxHealth", "Health"):
-            system.set_base(name, system.base(name) * (1.0 + self.per_partner * partners))
+        agent.actor.get(Driver).pawn.get(Boss).scale_health(self.per_partner)
         return True
 
 

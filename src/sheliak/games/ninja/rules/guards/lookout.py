@@ -21,7 +21,7 @@ class Lookout(Component):
 
     authority_only = True
 
-    ignores: tuple[Tag, ...] = ("Status.Downed",)
+    ignores: tuple[Tag, ...] = ("Status.Downed", "Status.Choosing")
     """It takes no notice of a pawn with any of these."""
     helpless_tag: Tag = "Status.Interacting"
     """While it holds this, as in a takedown, its tree stops."""
