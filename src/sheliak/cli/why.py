@@ -69,6 +69,6 @@ def why(
             else:
                 names = asker.actors()
                 text = table([("Id", "Actor"), *names.items()])
-                body = {"actors": names}
+                body = {"actors": {str(key): name for key, name in names.items()}}
             data = {**head, "hash": match.hash(), **body}
     say(json.dumps(data) if as_json else text)

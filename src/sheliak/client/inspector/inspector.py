@@ -77,14 +77,17 @@ class Inspector:
         aimed = self._aimed_at(session, places)
         marked = [] if browser.actor not in places else [(browser.actor, "")]
         marked += [] if aimed in (None, browser.actor) else [(aimed or 0, "Enter: ")]
+        share = 0.5 if session.seats[0].halved else 1.0
         tags = [
-            {"x": (at[0] + 1) / 2, "y": (1 - at[1]) / 2, "text": hint + browser.name_of(actor)}
+            {
+                "x": share * (at[0] + 1) / 2,
+                "y": (1 - at[1]) / 2,
+                "text": hint + browser.name_of(actor),
+            }
             | {"chosen": not hint}
             for actor, hint in marked
             if (at := session.world.stage.project(places[actor] + _ABOVE_HEAD))
         ]
-        if session.seats[0].halved:
-            tags = [{**tag, "x": tag["x"] / 2} for tag in tags]
         self._model.update(browser.model, tags=tags, paused=self.paused)
         self.screen.update(dt)
 

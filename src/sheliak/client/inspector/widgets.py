@@ -66,7 +66,7 @@ def _answer() -> Widget:
     reason = panel(
         label("{item.indent}", 15),
         panel(
-            panel(text, place("item.beside"), layout="row", gap=10, align="center"),
+            panel(text, place("item.beside"), layout="row", gap=10, align="centre"),
             place("item.place"),
         ),
         layout="row",

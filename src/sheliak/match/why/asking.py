@@ -185,7 +185,7 @@ class Why:
             yield find_subject(self._context.game, who)
 
     def _past(self, subject: Subject, topic: str, name: str, title: str) -> Answer | None:
-        return self._history and self._history.recall(subject, topic, name, title)
+        return self._history.recall(subject, topic, name, title) if self._history else None
 
     @staticmethod
     def _with_past(answer: Answer, past: Answer | None) -> Answer:

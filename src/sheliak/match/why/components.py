@@ -62,7 +62,9 @@ def _origin(context: Context, component: Component, caller: tuple[str, int] | No
         return _from_placement(context, component)
     holder = next((c for c in actor.components.values() if _holds(c, component)), None)
     parts = (
-        holder and said("holder", f"{holder.name} keeps it", place=places.of_class(type(holder))),
+        None
+        if holder is None
+        else said("holder", f"{holder.name} keeps it", place=places.of_class(type(holder))),
         _class(context, component),
         _settings(context, component, ""),
     )
@@ -74,6 +76,7 @@ def _from_template(context: Context, component: Component) -> Answer:
     actor, name = component.actor, component.name
     template = _first_with(context, actor.templates, "components", name) or actor.template
     line = actor.templates[: actor.templates.index(template) + 1]
+    given = dict(context.game.templates.find(actor.template).components)[type(component)]
     extends = [
         said("extends", f"{child} extends {parent}", place=context.places.of(child))
         for child, parent in pairwise(line)
@@ -81,7 +84,7 @@ def _from_template(context: Context, component: Component) -> Answer:
     return said(
         "template",
         f"{name} is on {label(actor)} from the template {template}",
-        (*extends, _settings(context, component, actor.template)),
+        (*extends, _settings(context, component, actor.template, given=given)),
         context.places.of(template.partition("#")[0], "components", name),
         component=name,
         actor=actor.id,
@@ -132,16 +135,27 @@ def _route(context: Context, planned: PlannedAction) -> Iterator[Answer]:
 
 
 def _settings(
-    context: Context, component: Component, asset_id: str, table: str = "components"
+    context: Context,
+    component: Component,
+    asset_id: str,
+    table: str = "components",
+    given: Mapping[str, object] | None = None,
 ) -> Answer | None:
-    """Those that differ from the class's defaults."""
+    """Those that differ from the class's defaults. A map, or code, may change what is `given`."""
     parts, kind, places = [], type(component), context.places
     for name in component.setting_names:
         value, node = getattr(component, name, None), places.node(asset_id, table, kind.name, name)
-        if node is not None or _brief(value) != _brief(getattr(kind, name, None)):
-            text = f"{name} = {shorten(_brief(value), _LONGEST_VALUE, placeholder=' ...')}"
+        if given is not None and name in given and _brief(given[name]) != _brief(value):
+            text = f"{name} = {_cut(value)}, changed from the template's {_cut(given[name])}"
+            parts.append(said("changed", text, place=places.of_node(node), setting=name))
+        elif node is not None or _brief(value) != _brief(getattr(kind, name, None)):
+            text = f"{name} = {_cut(value)}"
             parts.append(said("setting", text, place=places.of_node(node), setting=name))
     return section("settings", "its settings:", parts)
+
+
+def _cut(value: object) -> str:
+    return shorten(_brief(value), _LONGEST_VALUE, placeholder=" ...")
 
 
 def _brief(value: object) -> str:

@@ -31,6 +31,9 @@ class InspectorFeed:
             answer = self._why.ask(chosen.actors[0], question or questions[0])
         except SheliakError as error:
             answer = said("error", str(error))
+        except Exception as error:
+            # A game's own values are read and printed here, and must not end its match.
+            answer = said("error", f"this could not be answered: {error!r}")
         return {
             "time": self._game.scene.clock.now,
             "actors": [

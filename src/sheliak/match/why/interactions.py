@@ -101,8 +101,8 @@ class Search:
             left = cooling.time - now
             text = f"{name} offers nothing by itself so soon after the last: {time_left(left)}"
             return said("cooldown", text, (), place, remaining=left)
-        others = dict.fromkeys(short(offer.database.name) for offer in self.offers.get(one, ()))
-        instead = f"; it offers {', '.join(others)}" if others else ""
+        offered = dict.fromkeys(short(offer.database.name) for offer in self.offers.get(one, ()))
+        instead = f"; it offers {', '.join(offered)}" if offered else ""
         means = self._abilities_offering(one, asset)
         return said("no_offer", f"{name} does not offer {short(asset)}{instead}", means, place)
 

@@ -53,7 +53,8 @@ def subject_of(actor: Actor) -> Subject:
     state = actor.scene.actors.get(actor.owner or 0)
     player = actor.find(Player) or (state and state.find(Player))
     if player:
-        family = (player.actor, player.controller and player.controller.actor, player.pawn)
+        driving = player.controller
+        family = (player.actor, driving.actor if driving else None, player.pawn)
         if actor in family:
             return Subject(tuple(filter(None, family)))
     if (controller := actor.find(Controller)) and controller.pawn is not None:
