@@ -69,7 +69,7 @@ class Search:
         assert result is not None
         partners, limit = self._names(result.partners), result.database.cost_limit
         text = f"it costs {number(result.cost)} to go on; it had to start below {number(limit)}"
-        parts = [said("cost", text, (), self._at(asset, "cost_limit"), cost=result.cost)]
+        parts = [said("going_on", text, (), self._at(asset, "cost_limit"), cost=result.cost)]
         for one in self._candidates:
             if me.actor.id in one.members and not one.running:
                 text = f"it beats {short(one.database)}, which would cost {number(one.cost)}"
