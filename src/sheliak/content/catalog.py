@@ -64,6 +64,11 @@ class Catalog:
         """The tags of all features."""
         return declare_tags(dependency_order(self.features, self.features, []), self._tags, [])
 
+    @property
+    def overrides(self) -> tuple[Override, ...]:
+        """The `--set` values, parsed. Those of one asset are in the order that they apply."""
+        return tuple(override for kept in self._overrides.values() for override in kept)
+
     def ids(self, asset_type: str = "") -> tuple[str, ...]:
         """The sorted ids of one type's assets, or of all."""
         prefix = f"{fold(asset_type)}/" if asset_type else ""
