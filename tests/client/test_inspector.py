@@ -36,7 +36,9 @@ def test_it_opens_pauses_steps_browses_and_closes():
         def after(*keys):
             for key in keys:
                 display.key(key)
-                look()
+                # A frame may be under way; the next hears the key, and the one after shows it.
+                for _ in range(3):
+                    look()
             return look()
 
         def look():

@@ -232,9 +232,9 @@ def test_asking_undoes_the_draws_of_a_games_own_checks(duel):
     assert game.hash() == before
 
 
-@pytest.mark.parametrize(
-    ("who", "question", "error"),
-    [
+def test_a_wrong_question_is_refused_with_a_hint(duel):
+    why = duel()[1]
+    for who, question, error in [
         ("Adaa", "", "did you mean 'Ada'"),
         ("pawn", "", "2 actors are 'pawn'"),
         ("Ada", "ability dsh", "did you mean 'dash'"),
@@ -243,11 +243,9 @@ def test_asking_undoes_the_draws_of_a_games_own_checks(duel):
         ("Ada", "tag Status.Rootd", "did you mean 'Status.Rooted'"),
         ("Ada", "abilty dash", "did you mean 'ability'"),
         ("Ada", "interaction waltz", "no interaction 'waltz'"),
-    ],
-)
-def test_a_wrong_question_is_refused_with_a_hint(duel, who, question, error):
-    with pytest.raises(SheliakError, match=error):
-        duel()[1].ask(who, question)
+    ]:
+        with pytest.raises(SheliakError, match=error):
+            why.ask(who, question)
 
 
 def test_the_pages_example_runs(capsys):

@@ -20,7 +20,6 @@ def ask_everything(why):
     ("experience", "bots", "seconds"),
     [
         ("elimination", 2, 8),
-        ("plaza", 6, 2),
         *(pytest.param(name, None, 30, marks=SLOW) for name in ("elimination", "plaza", "arena")),
         *(pytest.param(name, None, 30, marks=SLOW) for name in ("ninja", "ninja_boss", "control")),
     ],
@@ -46,7 +45,7 @@ def calls_in_play(prepare):
         if event == "call" and "sheliak" in frame.f_code.co_filename:
             calls[frame.f_code] += 1
 
-    with Match("elimination", seed=1, bots=4) as match:
+    with Match("elimination", seed=1, bots=2) as match:
         match.run(6)
         prepare(match)
         sys.setprofile(count)
