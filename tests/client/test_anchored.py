@@ -1,6 +1,8 @@
 """Widgets over actors, in each half of a split screen."""
 
+from sheliak.client.assets import Assets
 from sheliak.client.audio import Audio
+from sheliak.client.local_feed import LocalFeed
 from sheliak.client.session import Session
 from sheliak.content import parse_definition
 from sheliak.core import Tracer
@@ -20,7 +22,8 @@ def plates(name, fields=""):
 
 @offscreen
 def test_rows_follow_each_players_own_view(display):
-    session = Session(Audio(display.base, enabled=False), catalog(), "range", players=["A", "B"])
+    audio = Audio(display.base, enabled=False)
+    session = Session(audio, LocalFeed(Assets(audio), catalog(), "range", players=["A", "B"]))
     for seat in session.seats:
         seat.replica.game.loader.finish()
     session.show(display, {}, lambda *_: None, lambda _: None)

@@ -5,8 +5,10 @@ import json
 import numpy as np
 
 from sheliak import Match
+from sheliak.client.assets import Assets
 from sheliak.client.audio import Audio
 from sheliak.client.debug.islands import ISLAND_COLOURS
+from sheliak.client.local_feed import LocalFeed
 from sheliak.client.render import open_display
 from sheliak.client.session import Session
 from sheliak.match import open_catalog
@@ -34,7 +36,8 @@ def play(ticks):
 if __name__ == "__main__":
     catalog, reports = open_catalog(), []
     display = open_display((640, 360), offscreen=True, quality="low")
-    session = Session(Audio(display.base, enabled=False), catalog, "plaza", seed=1, bots=40)
+    audio = Audio(display.base, enabled=False)
+    session = Session(audio, LocalFeed(Assets(audio), catalog, "plaza", seed=1, bots=40))
     match = session.match
     session.replica.game.loader.finish()
     match.run(8)

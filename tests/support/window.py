@@ -30,7 +30,7 @@ class Watched(App):
     def note(self):
         """Keeps what may come and go between two questions."""
         if self.loading is not None:
-            progress.append(self.loading.progress)
+            progress.append(self.loading.feed.progress)
             time.sleep(0.03)  # With no vertical sync, the loading screen would take a whole core.
         elif self.in_match and self.session.match is not getattr(self, "heard", None):
             match = self.heard = self.session.match

@@ -20,16 +20,17 @@ from sheliak.gameplay.saves.travel import Trip
 from sheliak.match import Match
 from sheliak.motion import Rig
 
-from .assets import read_body
+from .assets import Assets, read_body
 from .audio import Audio
 from .button_events import listen_to_buttons
 from .hot_reload import HotReload
 from .inspector import Inspector
+from .local_feed import LocalFeed, not_for_two
 from .menu import Menu
 from .preferences import Preferences
 from .render import Display, open_display
 from .router import Router
-from .session import Session, not_for_two
+from .session import Session
 from .settings import SettingsFile, SettingsPage
 from .settings.installed import InstalledControls
 from .settings.page import ACTIONS as SETTINGS_ACTIONS
@@ -145,21 +146,20 @@ class App:
             listing = self.menu.listing_of(experience)
         if bots is None and arrival is None and listing is not None and listing.bots is not None:
             bots = max(listing.bots - (players - 1), 0)
-        self.loading = Session(
-            self._audio,
+        feed = LocalFeed(
+            Assets(self._audio),
             self._catalog,
             experience,
             map=map,
             players=(self.settings["name"], SECOND_PLAYER)[:players],
-            settings=self.settings,
             seed=secrets.randbits(31) if seed is None else seed,
             bots=bots,
             skill=skill,
             latency=0.0 if experience == self._front_end else self._latency,
-            body=self._body,
             saves=self._saves,
             arrival=arrival,
         )
+        self.loading = Session(self._audio, feed, self.settings, self._body)
         self._reopen_loading = again
         self._router.serve(None)
         self.inspector.serve(None)
@@ -216,13 +216,13 @@ class App:
     def _load(self, loading: Session, dt: float) -> None:
         self._devices.capture(False)
         try:
-            loaded = loading.load_more(_LOADING_BUDGET)
+            loaded = loading.feed.load_more(_LOADING_BUDGET)
         except SheliakError as error:
             self._fail(error)
             return
         if not loaded:
-            self.menu.values["loading.progress"] = loading.progress
-            self.menu.values["loading.status"] = loading.status
+            self.menu.values["loading.progress"] = loading.feed.progress
+            self.menu.values["loading.status"] = loading.feed.status
             if self._loading_screen is not None:
                 self._loading_screen.update(dt)
             return

@@ -5,8 +5,9 @@ from pathlib import Path
 from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError, did_you_mean
 
-from .assets import read_body
+from .assets import Assets, read_body
 from .audio import Audio
+from .local_feed import LocalFeed
 from .menu import Menu
 from .render import open_display
 from .session import Session
@@ -40,9 +41,8 @@ def photograph(
         audio = parts.add(Audio(display.base, enabled=False))
         menu = parts.add(Menu(catalog))
         menu.load_more(everything=True)
-        session = parts.add(
-            Session(audio, catalog, experience, map=map, seed=seed, bots=bots, body=rig)
-        )
+        feed = LocalFeed(Assets(audio), catalog, experience, map=map, seed=seed, bots=bots)
+        session = parts.add(Session(audio, feed, body=rig))
         match, views = session.match, session.match.experience.map.views
         if view is not None and view not in views:
             hint = did_you_mean(view, views) or f"; it has {', '.join(views) or 'none'}"

@@ -1,114 +1,68 @@
-"""One experience in the window: its match, a seat for each player, and the link between them."""
+"""One experience in the window: a seat for each player, and the feed behind their replicas."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError
 from sheliak.gameplay.actions import AllowSplitScreen
 from sheliak.gameplay.hud import Modal, Widget
-from sheliak.gameplay.saves.store import SaveSource
-from sheliak.gameplay.saves.travel import Trip
-from sheliak.match import HudModel, Match, Replica
+from sheliak.match import HudModel, Match
 from sheliak.match.debug_feed import ASK, STOP, DebugFeed
 from sheliak.motion import Rig
-from sheliak.net import Link
 
 from .assets import Assets
 from .audio import Audio
 from .debug import DebugView
+from .feed import Feed
 from .render import Display
 from .seat import Seat
 from .settings import Settings
 from .ui import Screen
 from .world_view import WorldView
 
-_MOST_TICKS_A_FRAME = 8
-"""Past this, a slow machine plays in slow motion instead of falling ever further behind."""
 _WHOLE = (0.0, 1.0, 0.0, 1.0)
 _HALVES = ((0.0, 0.5, 0.0, 1.0), (0.5, 1.0, 0.0, 1.0))
 
 
-def not_for_two(experience: str) -> SheliakError:
-    return SheliakError(
-        f"{experience} is for one player a window: it has no AllowSplitScreen action"
-    )
-
-
 class Session:
-    """Call `load_more` until it is true, then `show`, then `update` for every drawn frame.
+    """Call the feed's `load_more` until it is true, then `show`, then `update` for every frame.
 
-    With no `players`, the viewer looks over the shoulder of the first bot. A `body` is drawn in
-    place of the first viewer's pawn.
+    It closes its `feed`. A `body` is drawn in place of the first viewer's pawn.
     """
 
     def __init__(
-        self,
-        audio: Audio,
-        catalog: Catalog,
-        experience: str,
-        *,
-        map: str | None = None,
-        players: Sequence[str] = (),
-        settings: Settings | None = None,
-        seed: int = 0,
-        bots: int | None = None,
-        skill: Sequence[str] | None = None,
-        latency: float = 0.0,
-        body: Rig | None = None,
-        saves: SaveSource = None,
-        arrival: Trip | None = None,
+        self, audio: Audio, feed: Feed, settings: Settings | None = None, body: Rig | None = None
     ) -> None:
         self._audio = audio
-        self._human = bool(players)
-        self._latency = latency
-        self._owed = 0.0
+        self._parts = HandleGroup()
+        self.feed = self._parts.add(feed)
+        self.assets = feed.assets
+        self.seats = [
+            Seat(replica, number, settings or Settings())
+            for number, replica in enumerate(feed.replicas, 1)
+        ]
+        self.replica = feed.replicas[0]
+        self.debug_view: DebugView | None = None
         self._shared_view = False
         self._unplaced: dict[Callable[[None], None], None] = {}
         """Widgets come and go many at a time, so each seat's are placed once, at the next frame."""
-        self.seats: list[Seat] = []
-        self.replica: Replica
-        self.debug_view: DebugView | None = None
-        with HandleGroup() as parts:
-            self.match = parts.add(
-                Match(
-                    experience,
-                    map=map,
-                    seed=seed,
-                    bots=bots,
-                    skill=skill,
-                    players=players,
-                    saves=saves,
-                    arrival=arrival,
-                    catalog=catalog,
-                    wait=False,
-                )
-            )
-            catalog = self.match.catalog
-            self.assets = Assets(audio)
-            if body is not None:
-                self.assets.own_body = body, lambda actor_id: self.replica.owns(actor_id)
-            for number in range(1, max(len(players), 1) + 1):
-                # What is built for the first replica serves the second too.
-                jobs = self.assets.jobs if number == 1 else None
-                replica = Replica(catalog, experience, predict=latency > 0, jobs=jobs, wait=False)
-                self.seats.append(Seat(parts.add(replica), number, settings or Settings()))
-            self.replica = self.seats[0].replica
-            self.assets.library = self.replica.game.library
-            self._parts = parts.move()
-        self._loaders = (self.match.game.loader, *(seat.replica.game.loader for seat in self.seats))
+        if body is not None:
+            self.assets.own_body = body, self.replica.owns
 
     def close(self) -> None:
         self._parts.close()
 
     @property
-    def progress(self) -> float:
-        return sum(loader.progress for loader in self._loaders) / len(self._loaders)
+    def local(self) -> bool:
+        """Whether it has a `match`."""
+        return self.feed.match is not None
 
     @property
-    def status(self) -> str:
-        return next((loader.status for loader in self._loaders if loader.progress < 1.0), "Ready")
+    def match(self) -> Match:
+        if self.feed.match is None:
+            raise SheliakError("this match does not run in this window")
+        return self.feed.match
 
     @property
     def world(self) -> WorldView:
@@ -119,24 +73,6 @@ class Session:
         """Player two's buttons do not take the mouse from player one."""
         return self.screen.wants_pointer or self.seats[0].screen.wants_pointer
 
-    def load_more(self, seconds: float) -> bool:
-        if not self.match.load_more(seconds):
-            return False
-        if len(self.seats) > self.match.game.local_players:
-            raise not_for_two(self.match.experience_id)
-        return all(seat.replica.game.loader.pump(seconds) for seat in self.seats)
-
-    def connect(self) -> None:
-        """Join the loaded match to its replicas. `show` does this if nothing has."""
-        players = self.match.players
-        link = Link(self.match, self.replica, next(iter(players), None), self._latency)
-        self.link = self._parts.add(link)
-        for seat, player in zip(self.seats[1:], players[1:], strict=False):
-            link.add(seat.replica, player)
-        for seat in self.seats:
-            seat.hud = self._parts.add(HudModel(seat.replica))
-            seat.use_keys()
-
     def show(
         self,
         display: Display,
@@ -146,10 +82,13 @@ class Session:
         view_name: str | None = None,
     ) -> None:
         """Start drawing. `values` are the HUD's paths that the window, not the replica, knows."""
-        if self.replica.frame is None:
-            self.connect()
-        split, rule = len(self.seats) > 1, self.match.scene.find(AllowSplitScreen)
-        self._shared_view = split and rule is not None and rule.shared_view
+        self.feed.start()
+        for seat in self.seats:
+            seat.hud = self._parts.add(HudModel(seat.replica))
+            seat.use_keys()
+        split = len(self.seats) > 1
+        rule = self.match.scene.find(AllowSplitScreen) if split else None
+        self._shared_view = rule is not None and rule.shared_view
 
         me = self.replica.player
         colour = self.seats[0].hud.colour_of(None if me is None else me.team)
@@ -186,8 +125,9 @@ class Session:
             place(None)
         self._parts.on_close(self._audio.clear)
         self._debug_parts = self._parts.add(HandleGroup())
-        self._debug_feed = self._parts.add(DebugFeed(self.match.scene))
-        self.on_input("UI.Debug", self.toggle_debug)
+        if self.local:
+            self._debug_feed = self._parts.add(DebugFeed(self.match.scene))
+            self.on_input("UI.Debug", self.toggle_debug)
 
     def redraw(self, assets: Assets | None) -> None:
         """Make the views afresh after a reload, with any assets that were built for it."""
@@ -214,7 +154,7 @@ class Session:
         else:
             self._debug_parts.close()
             self.debug_view = None
-        if self._human:
+        if (player := seat.replica.player) is not None and not player.bot:
             seat.request(ASK if shown is None else STOP)
         else:
             self._debug_feed.watch(None, shown is None)
@@ -236,16 +176,12 @@ class Session:
 
     def update(self, dt: float, *, paused: bool = False) -> None:
         """Run the ticks that `dt` of real time owes, and draw what lies between the last two."""
-        tick_length = self.match.scene.clock.dt
         if not paused:
-            self._owed = min(self._owed + dt, _MOST_TICKS_A_FRAME * tick_length)
-            while self._owed >= tick_length:
-                self._owed -= tick_length
-                self.link.tick(*(seat.command() for seat in self.seats if self._human))
+            self.feed.advance(dt, lambda: [seat.command() for seat in self.seats])
         if len(self.seats) > 1 and (view := self.seats[1].world.view) is not None:
             self._audio.set_companion(view.position)
         for seat in self.seats:
-            seat.hud.blend = self._owed / tick_length
+            seat.hud.blend = seat.replica.blend = self.feed.blend
             if seat.number == 1 or not self._shared_view:
                 seat.draw(0.0 if paused else dt)
         if self.debug_view is not None:
