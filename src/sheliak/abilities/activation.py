@@ -226,8 +226,6 @@ class Activation:
 
     def add_cue(self, tag: str, *, magnitude: float = 0.0) -> Handle:
         """Send *added* now, and *removed* when the handle closes or the ability ends."""
-        if not self.system.scene.cues.watched:
-            return Handle()
         cues, actor = self.system._cues, avatar_id(self.system)
         added = cues.make(tag, "added", actor, actor, None, None, magnitude, self.key)
         return self.hold(Handle(lambda: cues.remove(added)))
@@ -266,6 +264,26 @@ class Activation:
         """Call `undo` if this is a prediction and the server rejects it."""
         if self.system._journal is not None:
             self.system._journal.on_reject(self, undo)
+
+    def change(self, make: Callable[[], Callable[[], object]]) -> None:
+        """Change replicated state that is not the ability system's. `make` returns its undo.
+
+        A replica calls it again over each frame, until one comes that includes the change.
+        """
+        if self.system._journal is None:
+            make()
+        else:
+            self.system._journal.change(self, make)
+
+    def set(self, target: object, field: str, value: Any) -> None:
+        """`change` for one field."""
+
+        def make() -> Callable[[], object]:
+            before = getattr(target, field)
+            setattr(target, field, value)
+            return lambda: setattr(target, field, before)
+
+        self.change(make)
 
     async def run_steps(self, steps: Iterable[Step]) -> None:
         for step in steps:

@@ -153,7 +153,7 @@ class ActiveEffect:
         context = self.context
         self._attach()
         self._schedule()
-        if cues and self._plan.cues and context.target.scene.cues.watched:
+        if cues and self._plan.cues:
             for tag in self._plan.cues:
                 added = context.target._cues.send_for(context, tag, "added")
                 if self.closed:

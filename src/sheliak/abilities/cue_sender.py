@@ -14,11 +14,17 @@ if TYPE_CHECKING:
 # How many commands a predicted cue is remembered after the server has got past it.
 _MEMORY = 64
 _MAX_ADOPTED = 256
+NEAR_KEYS = 6
+"""The server may do what a replica predicted this many commands sooner or later."""
 
 
 def avatar_id(system: "AbilitySystem | None") -> int | None:
     found = None if system is None else getattr(system._avatar, "id", None)
     return found if isinstance(found, int) else None
+
+
+def _identity(cue: Cue) -> tuple[int, str, str, int | None]:
+    return cue.key, cue.tag, cue.event, cue.instigator if cue.actor is None else cue.actor
 
 
 def _triple(value: Any) -> Triple | None:
@@ -73,8 +79,11 @@ class CueSender:
             self._send(Cue(added.tag, "removed", added.actor, added.instigator, key=added.key))
 
     def already_played(self, cue: Cue) -> bool:
-        wanted, lasting = (cue.key, cue.tag, cue.event, cue.actor), (cue.key, cue.tag, cue.actor)
+        wanted, lasting = _identity(cue), (cue.key, cue.tag, cue.actor)
         match = next((entry for entry in self._played if entry[1] == wanted), None)
+        if match is None and cue.event == "executed":
+            alike = (entry for entry in self._played if entry[1][1:] == wanted[1:])
+            match = next((e for e in alike if abs(e[1][0] - cue.key) <= NEAR_KEYS), None)
         if match is not None:
             self._played.remove(match)
             if cue.event == "added":
@@ -102,7 +111,7 @@ class CueSender:
     def _send(self, cue: Cue) -> None:
         system = self._system
         if cue.key and not system.scene.authority:
-            self._played.append((system.prediction_key, (cue.key, cue.tag, cue.event, cue.actor)))
+            self._played.append((system.prediction_key, _identity(cue)))
         try:
             system.scene.cues.send(cue)
         except Exception:

@@ -6,7 +6,7 @@ expire by that clock, and the tags of an activation that the replica ran itself 
 
 from collections.abc import Callable, Mapping
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import SheliakError
 from .ability import Ability
@@ -18,6 +18,7 @@ from .effect import Effect, Stacking
 from .fields import EMPTY
 from .guards import count_tags, log
 from .plans import EffectPlan
+from .snapshots import source_id
 
 if TYPE_CHECKING:
     from .prediction import Entry, Journal
@@ -25,6 +26,15 @@ if TYPE_CHECKING:
 
 Data = Mapping[str, Any]
 _STATE = ("attributes", "tags", "bases", "effects", "running")
+
+
+class Swap(NamedTuple):
+    """Grants as a prediction expects them to become, as when another weapon is drawn."""
+
+    without: tuple[Any, ...]
+    """The ids of the sources whose grants go."""
+    grants: tuple[tuple[str, str | None, float, Any], ...]
+    """The name, input, level and source's id of each that comes."""
 
 
 class Mirror:
@@ -36,6 +46,9 @@ class Mirror:
         self._tags: dict[str, int] = {}
         self._effects: dict[int, tuple[Data, ActiveEffect]] = {}
         self._grants: dict[int, str] = {}
+        self._provisional: dict[tuple[str, str | None, Any], int] = {}
+        self._resolve: Definitions = ()
+        self._resolve_source: Callable[[Any], Any] | None = None
 
     @property
     def started(self) -> bool:
@@ -43,6 +56,11 @@ class Mirror:
 
     def knows(self, value: AttributeValue) -> bool:
         return value.name in self._values
+
+    def runs(self, number: int, key: int) -> bool:
+        """Whether the server runs this activation of a grant."""
+        running = () if self._data is None else self._data.get("running", ())
+        return any((entry[0], entry[1]) == (number, key) for entry in running)
 
     def shift_tag(self, tag: str, by: int) -> None:
         """Predict a change to a count that the server owns."""
@@ -53,9 +71,10 @@ class Mirror:
     def apply(
         self, data: Data, resolve: Definitions, resolve_source: Callable[[Any], Any] | None
     ) -> None:
-        self._mirror_grants(data.get("grants", ()), resolve, resolve_source)
+        self._resolve, self._resolve_source = resolve, resolve_source
         old, self._data = self._data, data
         included = self.journal.take_included(data.get("key", 0))
+        self.mirror_grants()
         same = old is not None and all(old.get(part) == data.get(part) for part in _STATE)
         if included or not same or self.journal.predictions:
             self.refresh(included)
@@ -99,25 +118,29 @@ class Mirror:
         data, predictions = self._data, self.journal.predictions
         if data is None or not predictions:
             return
-        running = [(number, key) for number, key, _ in data.get("running", ())]
         for prediction in tuple(predictions):
             use = prediction.use
-            seen = prediction.confirmed and use.key <= data.get("key", 0)
-            if seen and (use.grant.number, use.key) not in running:
+            seen = prediction.confirmed and prediction.key <= data.get("key", 0)
+            if seen and not self.runs(use.grant.number, prediction.key):
                 use.cancel(force=True)
                 if prediction in predictions:
                     predictions.remove(prediction)
 
-    def _mirror_grants(
-        self, listed: Any, resolve: Definitions, resolve_source: Callable[[Any], Any] | None
-    ) -> None:
-        abilities = self._system._abilities
+    def mirror_grants(self) -> None:
+        abilities, resolve, resolve_source = (
+            self._system._abilities,
+            self._resolve,
+            self._resolve_source,
+        )
+        listed = self._expected_grants()
         wanted = {entry[0]: entry[1] for entry in listed}
+        if wanted != self._grants:
+            self._renumber(listed, wanted)
         for number, name in self._grants.items():
             if wanted.get(number) != name and number in abilities.grants:
                 abilities.grants[number].close()
         finder = None
-        for number, name, input, level, source_id in listed:
+        for number, name, input, level, source in listed:
             grant = abilities.grants.get(number)
             if self._grants.get(number) != name:
                 if grant is not None:
@@ -131,9 +154,38 @@ class Mirror:
             if grant is not None:
                 grant.level = level
                 # The source may reach the replica in a later frame than its grant.
-                if grant.source is None and source_id is not None and resolve_source is not None:
-                    grant.source = resolve_source(source_id)
+                if grant.source is None and source is not None and resolve_source is not None:
+                    grant.source = resolve_source(source)
         self._grants = wanted
+
+    def _expected_grants(self) -> Any:
+        """The server's, after the last predicted swap. One that is only expected is below 0."""
+        listed = () if self._data is None else self._data.get("grants", ())
+        swap = next((entry.swap for entry in reversed(self.journal.entries) if entry.swap), None)
+        if swap is None:
+            self._provisional.clear()
+            return listed
+        kept = [entry for entry in listed if entry[4] not in swap.without]
+        granted = [(entry[1], entry[4]) for entry in kept]
+        for name, input, level, source in swap.grants:
+            if (name, source) not in granted:
+                numbers = self._provisional
+                number = numbers.setdefault((name, input, source), -1 - len(numbers))
+                kept.append((number, name, input, level, source))
+        return kept
+
+    def _renumber(self, listed: Any, wanted: dict[int, str]) -> None:
+        """An expected grant and the server's are the same one, so what it runs goes on."""
+        grants = self._system._abilities.grants
+        for old in [number for number in self._grants if number not in wanted and number in grants]:
+            grant = grants[old]
+            same = (self._grants[old], grant.input, source_id(grant.source))
+            for new, name, input, _, source in listed:
+                if min(old, new) < 0 and new not in grants and (name, input, source) == same:
+                    grant.number, grants[new] = new, grants.pop(old)
+                    self._grants[new] = self._grants.pop(old)
+                    self._system._abilities.elsewhere.pop(old, None)
+                    break
 
     def _mirror_bases(self, data: Data) -> list[AttributeValue]:
         values = self._system._values
@@ -219,7 +271,7 @@ class Mirror:
         spelling = {tag.lower(): tag for tag in data["tags"]}
         counts = {tag.lower(): count for tag, count in data["tags"].items()}
         covered = [tag for entry in data.get("effects", ()) for tag in entry.get("tags", ())]
-        own = [(p.use.grant.number, p.use.key) for p in self.journal.predictions]
+        own = [(p.use.grant.number, p.key) for p in self.journal.predictions]
         abilities.elsewhere.clear()
         for number, key, tags in data.get("running", ()):
             if (number, key) in own:

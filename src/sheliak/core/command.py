@@ -10,6 +10,8 @@ from .vectors import Triple
 
 MAX_PITCH = 89.0
 MAX_INPUTS = 32
+VIEW_STEPS = 16
+_LAST_TICK = 1 << 40
 _MOVE_STEPS = 127
 _STEPS_PER_DEGREE = 1000
 
@@ -45,8 +47,8 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
     pressed: tuple[str, ...] = ()
     """Presses since the last command, which count even if already released."""
     released: tuple[str, ...] = ()
-    view_tick: int = 0
-    """The tick that the player was looking at."""
+    view_tick: float = 0
+    """The tick that the player was looking at, in sixteenths. Hits are rewound to it, unless 0."""
     sequence: int = 0
     """Numbers a predicting client's commands; frames acknowledge it."""
     requests: tuple[Request, ...] = ()
@@ -79,6 +81,10 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
             force_setattr(self, "pitch", round(pitch * _STEPS_PER_DEGREE) / _STEPS_PER_DEGREE)
         if camera is not None:
             force_setattr(self, "camera", (float(camera_x), float(camera_y), float(camera_z)))
+        if tick := self.view_tick:
+            if not (isinstance(tick, int | float) and 0 < tick <= _LAST_TICK):
+                raise CommandError(f"a view_tick must be from 0 to {_LAST_TICK}, not {tick!r}")
+            force_setattr(self, "view_tick", round(tick * VIEW_STEPS) / VIEW_STEPS)
         if self.held:
             self._check_inputs("held")
         if self.pressed or self.released:

@@ -39,6 +39,8 @@ class CueRouter:
         self._handlers: dict[str, Signal[Cue]] = {}
         self.tap: Signal[Cue] = Signal()
         """Hears every cue, handled or not."""
+        self.lasting: list[Cue] = []
+        """Those added and not yet removed, which a viewer who comes late must be sent."""
 
     @property
     def watched(self) -> bool:
@@ -49,6 +51,8 @@ class CueRouter:
         return self._handlers.setdefault(tag.lower(), Signal()).connect(call)
 
     def send(self, cue: Cue) -> None:
+        if cue.event != "executed":
+            self._note_lasting(cue)
         self.tap.emit(cue)
         for key in lineage(cue.tag):
             if handlers := self._handlers.get(key):
@@ -66,3 +70,13 @@ class CueRouter:
         for signal in (self.tap, *self._handlers.values()):
             signal.clear()
         self._handlers.clear()
+        self.lasting.clear()
+
+    def _note_lasting(self, cue: Cue) -> None:
+        if cue.event == "added":
+            self.lasting.append(cue)
+            return
+        for index, added in enumerate(self.lasting):
+            if (added.tag, added.actor, added.key) == (cue.tag, cue.actor, cue.key):
+                del self.lasting[index]
+                return

@@ -8,6 +8,7 @@ from sheliak.core import Actor, Command, Component, Handle, Signal, Triple, Vec3
 from .input import InputSource
 from .players import Player
 from .requests import Requests
+from .rewind import Rewind
 
 IDLE = Command()
 GOAL_KEY = "HasGoal"
@@ -27,6 +28,8 @@ class Controller(Component):
         self.held: tuple[str, ...] = ()
         self.sequence = 0
         """That of the last numbered command."""
+        self.view_tick = 0.0
+        """The tick that its player was looking at, or 0 for the present."""
         self.local = False
         """A human at this machine drives it, so its pawn waits for an input source."""
         self.input: InputSource | None = None
@@ -76,6 +79,10 @@ class Controller(Component):
             self.pitch = command.pitch
         self.camera = command.camera
         self.sequence = command.sequence or self.sequence
+        self.view_tick = 0.0
+        if command.view_tick and command.view_tick < self.scene.clock.tick - 1:
+            self.view_tick = command.view_tick
+            Rewind.keep(self.scene)
         pressed, released, held, before = command.pressed, command.released, command.held, self.held
         if pressed or released or held != before:
             pressed = tuple(dict.fromkeys((*pressed, *(tag for tag in held if tag not in before))))

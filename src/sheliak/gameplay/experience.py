@@ -53,6 +53,8 @@ class Experience(content.Experience):
     """Players join only the first so many teams. The rest are for the map's own pawns."""
     max_players: Annotated[int, Field(ge=1, le=MAX_PLAYERS)] = MAX_PLAYERS
     friendly_fire: bool = False
+    max_rewind: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """Seconds into the past that a remote player's hits may be judged, to match what they saw."""
     rules: ComponentSet = ComponentSet()
     """Components injected into the game state. Unlike actions, `extends` merges their fields."""
     bots: Bots | None = None

@@ -48,6 +48,10 @@ class Zone(Component):
         return near and -_BELOW <= pawn_z - z <= self.height
 
 
+# A replica has its shape, unattached, so that it can predict a launch pad.
+Zone.in_replicas = True
+
+
 class _ZoneIndex:
     """Finds each pawn's zones through a grid, so that far zones cost nothing."""
 

@@ -1,6 +1,7 @@
 """Runs a viewer's own pawn ahead of the frames, and corrects it as they come."""
 
 from collections import deque
+from collections.abc import Iterable
 from math import dist
 
 from msgspec.structs import replace
@@ -35,9 +36,26 @@ class Prediction:
         """How many ticks the replica's clock runs ahead of its last frame."""
         return min(max(self.sequence - self.acknowledged, 0), MAX_AHEAD)
 
-    def number(self, command: Command) -> Command:
+    def number(self, command: Command, view_tick: float) -> Command:
         self.sequence += 1
-        return replace(command, sequence=self.sequence)
+        return replace(command, sequence=self.sequence, view_tick=view_tick)
+
+    def lift_changes(self) -> None:
+        """Take what abilities predicted off the viewer's components, before a frame is written."""
+        if self.player is not None and (journal := self.player.abilities._journal):
+            journal.lift_changes()
+
+    def settle(self, accepted: Iterable[tuple[int, str]]) -> bool:
+        """Confirm or reject the abilities that a frame answers for. True if any was rejected."""
+        if self.player is None or (journal := self.player.abilities._journal) is None:
+            return False
+        before = journal.rejections
+        journal.settle(self.acknowledged, accepted)
+        return journal.rejections > before
+
+    def remake_changes(self) -> None:
+        if self.player is not None and (journal := self.player.abilities._journal):
+            journal.remake_changes()
 
     def correct(self) -> None:
         """Go back to the last frame's state, and run the unanswered commands again."""
@@ -49,7 +67,9 @@ class Prediction:
         if movement is None or not movement.predicted:
             return
         before = movement.actor.position
-        records = [record for _, record in inputs]
+        # The match runs one command a tick from here, whichever ticks they were predicted for.
+        start = self._scene.clock.tick - self.sequence
+        records = [record._replace(tick=start + sequence) for sequence, record in inputs]
         self._scene.get(physics.Physics).replay(movement, movement.server_state, records)
         self.correction = dist(before, movement.actor.position)
         offset = self.offset + (before - movement.actor.position)

@@ -1,6 +1,7 @@
 """One viewer's copy of a match, fed by frames."""
 
 import logging
+from copy import deepcopy
 from typing import Any, Self
 
 from sheliak.content import Catalog, Library, Role
@@ -8,15 +9,18 @@ from sheliak.core import Actor, Command, Component, Scene, SheliakError, Vec3, w
 from sheliak.gameplay.attachments import Attached
 from sheliak.gameplay.controllers import Controller
 from sheliak.gameplay.game import Game, Jobs
+from sheliak.gameplay.gates import Gate
 from sheliak.gameplay.input import InputSource
 from sheliak.gameplay.match_state import MatchState
 from sheliak.gameplay.pawn_extension import PawnExtension
 from sheliak.gameplay.players import Player
 from sheliak.gameplay.presentation import Presentation
-from sheliak.physics import Movement
+from sheliak.gameplay.rewind import Rewind
+from sheliak.physics import Movement, MovingPlatform
 
 from .frames import ActorState, Frame
 from .prediction import Prediction
+from .timeline import Timeline
 
 log = logging.getLogger("sheliak.replica")
 
@@ -25,7 +29,8 @@ class Replica:
     """It loads the same experience as its match, with the client's assets, and decides nothing.
 
     With `predict`, give it each command through `predict` before sending that on: the viewer's own
-    movement and abilities then show at once. `jobs` adds slow work to the load.
+    movement and abilities then show at once, and other actors are played back smoothly however
+    the frames come. `jobs` adds slow work to the load.
     """
 
     def __init__(
@@ -43,6 +48,10 @@ class Replica:
         self.scene.provide(Presentation, self.presentation)
         self.game = Game(self.scene, Library(catalog, Role.CLIENT), jobs)
         self.prediction = Prediction(self.scene) if predict else None
+        self.timeline = Timeline(tick_rate)
+        """With `predict`, it places the actors that are not predicted."""
+        self.blend = 1.0
+        """That which was last drawn, so that a command can say what its player saw."""
         self.frame: Frame | None = None
         """The last one applied."""
         self._states: dict[int, ActorState] = {}
@@ -73,6 +82,12 @@ class Replica:
         player = self.player
         return None if player is None else player.pawn
 
+    @property
+    def lead(self) -> float:
+        """Seconds by which the clock, and so the viewer's own pawn, is ahead of the others."""
+        clock = self.scene.clock
+        return (clock.tick - self.timeline.tick_at(1.0)) * clock.dt if self.prediction else 0.0
+
     def owns(self, actor_id: int | None) -> bool:
         """Whether an actor is the viewer's."""
         actor, player = self.scene.actors.get(actor_id or 0), self.player
@@ -84,6 +99,12 @@ class Replica:
             # So that it keeps up with a predicted carrier.
             position, yaw = self.pose(carrier, blend)
             return attached.place_on(position, yaw), yaw
+        if self.prediction is not None and actor is not self.pawn:
+            # What the viewer may stand on keeps the viewer's time.
+            if track := actor.find(MovingPlatform) or actor.find(Gate):
+                clock = self.scene.clock
+                return track.position_at(clock.now + (blend - 1.0) * clock.dt), actor.yaw
+            return self.timeline.pose(actor.id, blend) or (actor.position, actor.yaw)
         position, yaw = self._before.get(actor.id) or (actor.position, actor.yaw)
         return (
             position.lerp(self._shown(actor), blend),
@@ -94,7 +115,9 @@ class Replica:
         """Run a command ahead of the match. Returns it numbered, to be sent."""
         if self.prediction is None:
             raise SheliakError("this replica was not made with predict=True")
-        command, player = self.prediction.number(command), self.player
+        command = self.prediction.number(command, self.timeline.tick_at(self.blend))
+        player = self.player
+        self.timeline.advance()
         if (pawn := self.pawn) is not None:
             self._before[pawn.id] = (self._shown(pawn), pawn.yaw)
         self.game.commands = {} if player is None else {player: command}
@@ -112,6 +135,7 @@ class Replica:
         else:
             prediction.acknowledged = frame.acknowledged
             scene.clock.set_tick(frame.tick + prediction.ahead)
+            prediction.lift_changes()
 
         states = {state.id: state for state in frame.actors}
         for actor_id in [known for known in self._states if known not in states]:
@@ -128,8 +152,17 @@ class Replica:
         player = self.player
         if prediction is not None and player is not None:
             prediction.player = player
-            player.abilities.settle(frame.acknowledged, frame.accepted)
+            if prediction.settle(frame.accepted):
+                self._restore_own_fields()
+            prediction.remake_changes()
             prediction.correct()
+        if prediction is not None:
+            if player is None:
+                prediction.player = None
+            poses = {state.id: (Vec3(*state.position), state.yaw) for state in frame.actors}
+            self.timeline.add(frame.tick, poses)
+            if (rewind := Rewind.keep(scene)) is not None:
+                rewind.record(frame.tick)
         for event in frame.events:
             scene.messages.send(event.name, **event.fields)
         for cue in frame.cues:
@@ -146,6 +179,15 @@ class Replica:
         # The frame has already set the clock to the tick that this runs.
         self.scene.clock.set_tick(self.scene.clock.tick - 1)
         self.scene.step()
+
+    def _restore_own_fields(self) -> None:
+        """Undo whatever a rejected ability wrote straight into the viewer's replicated fields."""
+        for state in self._states.values():
+            for name, values in state.components.items() if self.owns(state.id) else ():
+                component = self.scene.actors[state.id].components.get(name)
+                for field, value in values.items() if component is not None else ():
+                    if field in vars(component) and field in component.replicated_fields:
+                        setattr(component, field, _as_declared(component, field, value))
 
     def _shown(self, actor: Actor) -> Vec3:
         if self.prediction is not None and actor is self.pawn:
@@ -232,7 +274,10 @@ class Replica:
 def _as_declared(component: Component, field: str, value: Any) -> Any:
     """Serialising turns tuples and sets into lists: turn them back, unless the field is a list."""
     default = getattr(type(component), field)
-    if not isinstance(value, list) or isinstance(default, list):
+    if isinstance(value, list | dict) and isinstance(default, list | dict):
+        # Frames share their values, and a prediction may change this one in place.
+        return deepcopy(value)
+    if not isinstance(value, list):
         return value
     return type(default)(_frozen(value)) if isinstance(default, set | frozenset) else _frozen(value)
 

@@ -40,6 +40,7 @@ class MontagePlayback:
         self.closed = False
         self._clock = clock
         self._start = tick / clock.tick_rate
+        self._ends_at = self._start + montage.seconds / rate
         self._on_event = on_event
         self._on_over = on_over
         self._timer: Timer | None = None
@@ -57,11 +58,15 @@ class MontagePlayback:
         """How far into the montage it is, in the montage's own seconds."""
         return min(max((now - self._start) * self.rate, 0.0), self.montage.seconds)
 
+    def shows_at(self, now: float) -> bool:
+        """A viewer draws others in the past, when one that has ended was still playing."""
+        return not self.closed or self.montage.hold or now < self._ends_at - 1e-9
+
     def close(self) -> None:
         self._end(completed=False)
 
     def _schedule(self) -> None:
-        time = self._due[-1][0] if self._due else self._start + self.montage.seconds / self.rate
+        time = self._due[-1][0] if self._due else self._ends_at
         self._timer = self._clock.call_at(time, self._advance)
 
     def _advance(self) -> None:
@@ -147,8 +152,9 @@ class Montages(Component, MontagePlayer):
         if not (self._own or self._followed):
             return []
         now = self.scene.clock.now if now is None else now
-        final = [playback for playback in self._followed if self._is_final(playback)]
-        slots = {p.montage.slot: p for p in final or (*self._followed, *self._own)}
+        followed = [playback for playback in self._followed if playback.shows_at(now)]
+        final = [playback for playback in followed if self._is_final(playback)]
+        slots = {p.montage.slot: p for p in final or (*followed, *self._own)}
         return [(p.montage, p.time_at(now)) for _, p in sorted(slots.items())]
 
     def _is_final(self, playback: MontagePlayback) -> bool:
@@ -180,14 +186,21 @@ class Montages(Component, MontagePlayer):
         entries = [(str(name), int(tick), float(rate)) for name, tick, rate in self.playing]
         fresh = [entry for entry in entries if entry not in self._seen]
         self._seen = entries
-        self._drop([playback for playback in self._followed if playback.entry not in entries])
+        gone = [playback for playback in self._followed if playback.entry not in entries]
+        past = self.scene.clock.now - PREDICTION_SECONDS
+        self._drop(
+            [p for p in gone if fresh or p.montage.hold or not (p.closed and p.shows_at(past))]
+        )
         for name, tick, rate in fresh:
             if self._confirm(name, tick):
                 continue
             montage = self.scene.get(content.Library).get(name)
             if not isinstance(montage, Montage) or not (isfinite(rate) and rate > 0):
                 raise SheliakError(f"{self.actor} cannot play {name!r} at the rate {rate}")
-            self._followed.append(self._begin(montage, tick, rate))
+            clock = self.scene.clock
+            self._followed.append(
+                MontagePlayback(montage, tick, rate, clock, self.event.emit, lambda _: None)
+            )
             # A prediction that has ended only holds its pose, which a newer montage replaces.
             self._drop(
                 [p for p in self._own if p.closed and montage.slot in ("full", p.montage.slot)]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_LAUNCH_SPEED = 200.0
 MAX_SPEED_SCALE = 10.0
+TELEPORT_SPEED = 120.0
+"""Whatever moved faster than this between two ticks, in m/s, was never in between."""
 
 _Rate = Annotated[float, Field(ge=0, le=10_000)]
 _Speed = Annotated[float, Field(ge=0, le=100)]

@@ -129,6 +129,9 @@ class MovingPlatform(Component):
         if "origin" in changed and self.attached:
             self.on_attach()
 
+    def position_at(self, time: float) -> Vec3:
+        return self.actor.position if self._platform is None else self._platform.position_at(time)
+
     def tick(self, dt: float) -> None:
         if self._platform is not None:
             self.actor.position = self._platform.position_at(self.scene.clock.now)

@@ -4,10 +4,21 @@ import logging
 from collections.abc import Iterable, Sequence
 from math import isfinite
 
-from sheliak.core import Handle, HandleGroup, Scene, SheliakError, TickStage, Tracer, Triple, Vec3
+from sheliak.core import (
+    Handle,
+    HandleGroup,
+    Scene,
+    SheliakError,
+    Signal,
+    TickStage,
+    Tracer,
+    Triple,
+    Vec3,
+)
 from sheliak.geometry.mesh import Mesh
 
 from .collision_mesh import CollisionMesh
+from .history import History
 from .kernels import layout as at
 from .kernels.mover import move_pawns
 from .movement import MoveInput, Movement
@@ -38,6 +49,8 @@ class Physics(Queries):
             raise SheliakError("this scene already has a Physics; change its level with set_level")
         super().__init__(scene.clock)
         self.set_level(collision_mesh, kill_height)
+        self.predicted: Signal[Movement] = Signal()
+        """Emits a pawn after each step that `predict` gives it."""
         self._handles = HandleGroup()
         self._handles.add(scene.provide(Physics, self))
         self._handles.add(scene.provide(Tracer, self))
@@ -70,6 +83,7 @@ class Physics(Queries):
         record, row = movement._record(tick), self._row_of(movement)
         movement.predicted = True
         self._publish(self._step(row, row + 1, tick))
+        self.predicted.emit(movement)
         return record
 
     def replay(
@@ -86,6 +100,10 @@ class Physics(Queries):
         finally:
             movement._play(waiting)
             movement.actor.position = Vec3(*movement._row[at.X : at.Z + 1])
+
+    def history(self, ticks: int) -> History:
+        """An empty record of where the pawns were, with room for so many ticks."""
+        return History(self._colliders, ticks, self._clock.dt)
 
     def follow_all(self) -> None:
         """Call `follow` on every pawn."""

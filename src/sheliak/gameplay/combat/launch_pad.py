@@ -6,9 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sheliak.core import Actor, Component, Cue, SheliakError, Tag, Vec3, direction_of
+from sheliak import physics
+from sheliak.core import Actor, Component, SheliakError, Tag, Vec3, direction_of
 from sheliak.physics import Movement
 
+from ..health import is_alive
+from ..remote import send_predicted_cue
 from ..zones import Zone
 
 _LOWEST_ARC = 0.1
@@ -16,8 +19,6 @@ _LOWEST_ARC = 0.1
 
 class LaunchPad(Component):
     """A pawn that enters its `Zone` comes down on `landing`, however it steers."""
-
-    authority_only = True
 
     distance: Annotated[float, Field(ge=0, le=200)] = 7.0
     """To the landing, along the pad's yaw."""
@@ -35,6 +36,10 @@ class LaunchPad(Component):
     def on_attach(self) -> None:
         self.check_settings({name: getattr(self, name) for name in self.setting_names})
         zone = self.actor.get(Zone)
+        if not self.scene.authority:
+            self._occupied = False
+            self.handles.add(self.scene.get(physics.Physics).predicted.connect(self._predict))
+            return
         if not zone.attached:
             raise SheliakError(f"{self.actor} must list its Zone before its LaunchPad")
         self.handles.add(zone.entered.connect(self._throw))
@@ -47,6 +52,12 @@ class LaunchPad(Component):
         """Tells a map's checks where it takes pawns."""
         return position, position + direction_of(yaw) * self.distance + Vec3(z=self.rise)
 
+    def _predict(self, movement: Movement) -> None:
+        pawn, before = movement.actor, self._occupied
+        self._occupied = self.actor.get(Zone).holds(pawn) and is_alive(pawn)
+        if self._occupied and not before:
+            self._throw(pawn)
+
     def _throw(self, pawn: Actor) -> None:
         movement = pawn.find(Movement)
         if movement is None or movement.gravity <= 0.0:
@@ -57,10 +68,11 @@ class LaunchPad(Component):
         velocity = (line.x / seconds, line.y / seconds, sqrt(2 * gravity * climb))
         movement.launch(velocity, seconds)
         movement.start(_brake_on_landing(movement))
-        self.scene.messages.send("LaunchPad.Used", actor=pawn.id, pad=self.actor.id)
+        if self.scene.authority:
+            self.scene.messages.send("LaunchPad.Used", actor=pawn.id, pad=self.actor.id)
         if self.cue is not None:
             up = Vec3(*velocity).unit()
-            self.scene.cues.send(Cue(self.cue, position=self.actor.position, normal=up))
+            send_predicted_cue(pawn, self.cue, position=self.actor.position, normal=up)
 
 
 async def _brake_on_landing(movement: Movement) -> None:

@@ -1,5 +1,6 @@
 """The steps that let an ability written as data throw something, lunge or strike."""
 
+from collections.abc import Iterator
 from math import cos, hypot, radians
 from typing import Annotated, Self, TypeVar
 
@@ -15,6 +16,7 @@ from ..items.definitions import Item
 from ..items.shooting import line_of_fire
 from ..pawn_data import ActorTemplate
 from ..pawn_extension import PawnExtension
+from ..remote import as_seen_by
 from .attacks import credit_of, knock, middle_of
 from .ballistics import arc_is_clear, solve_pitch
 from .projectile import Projectile
@@ -142,22 +144,11 @@ class Strike(Step):
             await use.wait()
 
     def _sweep(self, use: Activation, struck: list[Actor]) -> None:
-        from sheliak.physics import Physics
-
-        pawn, physics, hits = use.avatar, use.scene.get(Physics), use.scene.get(Hits)
-        middle, eye = middle_of(pawn), pawn.get(Movement).eye
-        for victim in physics.overlap_sphere(middle, self.reach):
-            if victim in struck or not hits.may_hurt(pawn, victim):
-                continue
-            mark, body = middle_of(victim), victim.get(Movement)
-            away = Vec3(mark.x - middle.x, mark.y - middle.y).unit()
-            if any(away) and away.dot(pawn.forward) < cos(radians(self.arc / 2)) - 1e-9:
-                continue
-            if not (physics.clear_line(middle, mark) or physics.clear_line(eye, body.eye)):
-                continue
+        with as_seen_by(use.avatar):
+            found = list(self._within(use.avatar, struck))
+        for victim, place, away in found:
             struck.append(victim)
-            place = mark.lerp(body.eye, 0.5) - away * body.radius
-            hits.deal(
+            use.scene.get(Hits).deal(
                 victim,
                 self.damage,
                 use.system,
@@ -169,6 +160,22 @@ class Strike(Step):
             knock(victim, away, self.knock_back)
             if self.cue is not None:
                 use.cue(self.cue, position=place, normal=-away)
+
+    def _within(self, pawn: Actor, struck: list[Actor]) -> Iterator[tuple[Actor, Vec3, Vec3]]:
+        """Each new victim, with where it is struck and which way."""
+        from sheliak.physics import Physics
+
+        physics, hits = pawn.scene.get(Physics), pawn.scene.get(Hits)
+        middle, eye = middle_of(pawn), pawn.get(Movement).eye
+        for victim in physics.overlap_sphere(middle, self.reach):
+            if victim in struck or not hits.may_hurt(pawn, victim):
+                continue
+            mark, body = middle_of(victim), victim.get(Movement)
+            away = Vec3(mark.x - middle.x, mark.y - middle.y).unit()
+            if any(away) and away.dot(pawn.forward) < cos(radians(self.arc / 2)) - 1e-9:
+                continue
+            if physics.clear_line(middle, mark) or physics.clear_line(eye, body.eye):
+                yield victim, mark.lerp(body.eye, 0.5) - away * body.radius, away
 
 
 def step_of(pawn: Actor, input_tag: str, kind: type[_S]) -> _S | None:

@@ -3,6 +3,7 @@
 from sheliak.abilities import Activation, Step
 from sheliak.core import Tag, TickStage, Vec3
 
+from ..remote import as_seen_by
 from .attacks import credit_of
 from .hitbox import Hitbox, LiveHitbox
 
@@ -37,7 +38,9 @@ class Swing(Step):
             if not use.authority:
                 return
             before, pose = pose, self.hitbox.pose_on(pawn)
-            for _, victim, point in live.sweep(before, pose):
+            with as_seen_by(pawn):
+                touches = live.sweep(before, pose)
+            for _, victim, point in touches:
                 away = Vec3(point.x - pawn.position.x, point.y - pawn.position.y).unit()
                 live.hurt(victim, point, away if any(away) else pawn.forward)
 

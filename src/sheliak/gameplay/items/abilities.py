@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sheliak.abilities import Ability, Activation, Cost, Step
-from sheliak.core import SheliakError, Tag
+from sheliak.abilities import Ability, AbilitySystem, Activation, Cost, Step
+from sheliak.core import SheliakError, Tag, TagCounter
 
 from .. import tags
 from .definitions import Item
-from .inventory import Inventory, ItemInstance
+from .inventory import Inventory, ItemInstance, count_off
 from .quick_bar import QuickBar
 from .shooting import shoot
 from .weapon import Weapon
@@ -28,8 +28,6 @@ def _weapon_of(use: Activation) -> tuple[ItemInstance, Weapon]:
 class Fire(Ability):
     """Shoots for as long as the input is held, or once if the weapon is not automatic."""
 
-    predicted: bool = False
-
     def can_activate(self, use: Activation) -> bool:
         return tags.MAGAZINE in _weapon_of(use)[0].counters
 
@@ -44,6 +42,7 @@ class Fire(Ability):
             shoot(use, item, weapon, due if clock.tick_at(due) == clock.tick else clock.now)
             if tags.MAGAZINE not in item.counters:
                 use.send_event(tags.EMPTY_EVENT)
+                _predict_reload(use, item)
                 return
             if not weapon.automatic:
                 if use.input_held:
@@ -57,8 +56,6 @@ class Fire(Ability):
 class Reload(Ability):
     """Moves spare rounds into the magazine, on the reload montage's event."""
 
-    predicted: bool = False
-
     def can_activate(self, use: Activation) -> bool:
         item, weapon = _weapon_of(use)
         return item.counters.count(tags.MAGAZINE) < weapon.magazine and tags.SPARE in item.counters
@@ -71,8 +68,8 @@ class Reload(Ability):
             return
         counters = item.counters
         moved = min(weapon.magazine - counters.count(tags.MAGAZINE), counters.count(tags.SPARE))
-        counters.remove(tags.SPARE, moved)
-        counters.add(tags.MAGAZINE, moved)
+        use.change(lambda: count_off(counters, tags.SPARE, moved))
+        use.change(lambda: count_off(counters, tags.MAGAZINE, -moved))
         if playing is not None:
             await playing.wait_end()
 
@@ -86,11 +83,32 @@ class ReloadWhenEmpty(Ability):
     async def run(self, use: Activation) -> None:
         counters = _weapon_of(use)[0].counters
         while True:
-            if tags.MAGAZINE in counters or tags.SPARE not in counters:
+            if not _needs_reload(counters):
                 await counters.changed.wait(lambda _: tags.MAGAZINE not in counters)
-            await use.wait(self.retry_seconds)
-            if tags.MAGAZINE not in counters and (reload := use.system.find_grant(Reload)):
-                reload.activate()
+            await self.retry(use.system, counters)
+
+    async def retry(self, system: AbilitySystem, counters: TagCounter) -> None:
+        await system.scene.clock.wait(self.retry_seconds)
+        if tags.MAGAZINE not in counters and (reload := system.find_grant(Reload)):
+            reload.activate(key=system.prediction_key)
+
+
+def _needs_reload(counters: TagCounter) -> bool:
+    return tags.MAGAZINE not in counters and tags.SPARE in counters
+
+
+def _predict_reload(use: Activation, item: ItemInstance | None) -> None:
+    """A replica runs no ability that starts by itself, so this stands in for `ReloadWhenEmpty`."""
+    grant = None if use.authority else use.system.find_grant(ReloadWhenEmpty)
+    if grant is None or item is None or not isinstance(ability := grant.ability, ReloadWhenEmpty):
+        return
+
+    async def keep_trying() -> None:
+        while _needs_reload(item.counters) and not grant.closed:
+            await ability.retry(use.system, item.counters)
+
+    grant._triggers.close()
+    grant._triggers.add(use.avatar.get(Inventory).start(keep_trying()))
 
 
 class SelectSlot(Step):
@@ -99,16 +117,18 @@ class SelectSlot(Step):
     slot: Annotated[int, Field(ge=1, le=10)]
 
     async def run(self, use: Activation) -> None:
-        if use.authority:
-            use.avatar.get(QuickBar).select(self.slot - 1)
+        bar = use.avatar.get(QuickBar)
+        if bar.select(self.slot - 1, use):
+            _predict_reload(use, bar.item)
 
 
 class CycleSlot(Step):
     backward: bool = False
 
     async def run(self, use: Activation) -> None:
-        if use.authority:
-            use.avatar.get(QuickBar).cycle(-1 if self.backward else 1)
+        bar = use.avatar.get(QuickBar)
+        if bar.cycle(-1 if self.backward else 1, use):
+            _predict_reload(use, bar.item)
 
 
 class ItemCost(Cost):
@@ -122,9 +142,25 @@ class ItemCost(Cost):
         return inventory is not None and inventory.count(self.item) >= self.amount
 
     def pay(self, use: Activation) -> Callable[[], object] | None:
-        # A replica's inventory follows the frames, so there is nothing to predict or refund.
+        inventory = use.avatar.get(Inventory)
         if use.authority:
-            use.avatar.get(Inventory).consume(self.item, self.amount)
+            inventory.consume(self.item, self.amount)
+            return None
+
+        def make() -> Callable[[], object]:
+            # Stacks stay, even empty, until the match removes them.
+            counts, left = [(stack, stack.count) for stack in inventory.items], self.amount
+            for stack in reversed(inventory.items):
+                taken = min(left, stack.count) if stack.definition == self.item else 0
+                stack.count, left = stack.count - taken, left - taken
+
+            def undo() -> None:
+                for stack, count in counts:
+                    stack.count = count
+
+            return undo
+
+        use.change(make)
         return None
 
 
@@ -139,6 +175,5 @@ class ItemCounterCost(Cost):
         return isinstance(item, ItemInstance) and item.counters.count(self.counter) >= self.amount
 
     def pay(self, use: Activation) -> Callable[[], object] | None:
-        if use.authority:
-            use.source.counters.remove(self.counter, self.amount)
+        use.change(lambda: count_off(use.source.counters, self.counter, self.amount))
         return None

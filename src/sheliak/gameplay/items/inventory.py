@@ -152,6 +152,13 @@ class Inventory(Component):
         return stack
 
 
+def count_off(counters: TagCounter, tag: str, amount: int) -> Callable[[], object]:
+    """Take up to so many, or give some if it is below 0. Returns the undo."""
+    taken = min(amount, counters.count(tag, exact=True))
+    counters.add(tag, -taken)
+    return lambda: counters.add(tag, taken)
+
+
 def _check_count(count: int) -> None:
     if count < 0:
         raise SheliakError(f"a count of items cannot be negative, as {count} is")

@@ -11,7 +11,8 @@ from .. import tags
 from ..damage import Hits
 from ..maps import CLIP
 from ..pawn_extension import PawnExtension
-from .inventory import ItemInstance
+from ..remote import as_seen_by
+from .inventory import ItemInstance, count_off
 from .weapon import Weapon
 
 WEAK_IMPACT_CUE = "Cue.Impact.Body.Weak"
@@ -37,22 +38,28 @@ def current_cone(pawn: Actor, item: ItemInstance, weapon: Weapon) -> float:
 
 
 def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> None:
-    """Spend a round, as of the exact `time`, and queue its damage."""
+    """Spend a round, as of the exact `time`, and queue its damage.
+
+    A replica draws its own spread: the match's is no client's to know.
+    """
     pawn, scene = use.avatar, use.scene
     tracer, random, watched = scene.get(Tracer), scene.random["spread"], scene.cues.watched
     origin, aim = line_of_fire(pawn, tracer)
     cone = current_cone(pawn, item, weapon)
-    item.heat = weapon.heat_after_shot(weapon.heat_after_rest(item.heat, time - item.used_at))
-    item.used_at = time
-    item.counters.remove(tags.MAGAZINE)
-    scene.messages.send("Weapon.Fired", actor=pawn.id, item=item.definition.id)
+    heat = weapon.heat_after_shot(weapon.heat_after_rest(item.heat, time - item.used_at))
+    use.set(item, "heat", heat)
+    use.set(item, "used_at", time)
+    use.change(lambda: count_off(item.counters, tags.MAGAZINE, 1))
+    if use.authority:
+        scene.messages.send("Weapon.Fired", actor=pawn.id, item=item.definition.id)
     if watched:
         use.cue(weapon.cue, normal=aim)
     wounds: dict[Actor, list[Hit]] = {}
     impact = tags.LEVEL_IMPACT_CUE
-    for _ in range(weapon.pellets):
-        direction = weapon.scatter(aim, cone, random)
-        hit = tracer.trace(origin, direction, weapon.range, ignore=pawn)
+    directions = [weapon.scatter(aim, cone, random) for _ in range(weapon.pellets)]
+    with as_seen_by(pawn):
+        found = [tracer.trace(origin, way, weapon.range, ignore=pawn) for way in directions]
+    for direction, hit in zip(directions, found, strict=True):
         if hit is not None and hit.actor is not None:
             wounds.setdefault(hit.actor, []).append(hit)
         if watched:
@@ -61,6 +68,8 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
             if hit is not None and hit.actor is None and hit.part != CLIP:
                 use.cue(impact, position=end, normal=hit.normal)
                 impact = PELLET_IMPACT_CUE
+    if not use.authority:
+        return
     for victim, hits in wounds.items():
         _wound(use, item, weapon, victim, hits, aim)
     if weapon.loudness:
