@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from sheliak.core import Actor, Cue, HandleGroup, Message, SheliakError, Triple
+from sheliak.core import Actor, Cue, HandleGroup, Message, Scene, SheliakError, Triple
 from sheliak.core.tags import lineage
 from sheliak.gameplay.game import Game
 from sheliak.gameplay.players import Player
@@ -15,6 +15,7 @@ log = logging.getLogger("sheliak.messages")
 # A replica runs its own init states; what bots think is nobody's business.
 _WITHHELD = ("init", "ai", "pawn.shown", "request")
 _OWNER_ONLY = ("item", "inventory", "ability")
+EVERYONE = -1
 _SCALARS = frozenset((int, float, str, bool, type(None)))
 
 
@@ -55,7 +56,7 @@ def _plain(value: object) -> object:
     raise TypeError(f"a frame holds plain data, not a value of type {type(value).__name__}")
 
 
-_UNENCODABLE = (TypeError, ValueError, OverflowError, RecursionError)
+UNENCODABLE = (TypeError, ValueError, OverflowError, RecursionError)
 encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
 decode_frame = msgspec.msgpack.Decoder(Frame).decode
 
@@ -105,15 +106,43 @@ def encode_actor(actor: Actor) -> bytes:
     state = state_of(actor, owner=True)
     try:
         return encode(_with_sets_sorted(state))
-    except _UNENCODABLE:
+    except UNENCODABLE:
         for component, values in state.components.items():
             for field, value in values.items():
                 try:
                     encode(value)
-                except _UNENCODABLE as error:
+                except UNENCODABLE as error:
                     cause = f"{component}.{field} of {actor} cannot be replicated: {error}"
                     raise SheliakError(cause) from None
         raise
+
+
+class Audiences:
+    """Decides who hears of each message."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._unsent: set[str] = set()
+
+    def of(self, message: Message) -> int | None:
+        """`EVERYONE`, the id of the one player who does, or None for nobody."""
+        channels = lineage(message.event)
+        if any(channel in channels for channel in _WITHHELD):
+            return None
+        audience = EVERYONE
+        if channels[-1] in _OWNER_ONLY:
+            actor = self._scene.actors.get(message.fields.get("actor", 0))
+            if actor is None or actor.owner is None:
+                return None
+            audience = actor.owner
+        try:
+            encode(message.fields)
+        except UNENCODABLE as error:
+            if message.event not in self._unsent:
+                self._unsent.add(message.event)
+                log.warning("viewers do not get the message %s: %s", message.event, error)
+            return None
+        return audience
 
 
 class Viewer:
@@ -125,7 +154,7 @@ class Viewer:
         self._id = None if player is None else player.id
         self._cues: list[Cue] = []
         self._events: list[Event] = []
-        self._unsent: set[str] = set()
+        self._audiences = Audiences(game.scene)
         self._handles = HandleGroup()
         self._handles.add(game.scene.cues.tap.connect(self._cues.append))
         self._handles.add(game.scene.messages.tap.connect(self._note))
@@ -152,7 +181,7 @@ class Viewer:
             return encode(
                 Frame(scene.clock.tick, me, actors, cues, events, acknowledged, tuple(accepted))
             )
-        except _UNENCODABLE:
+        except UNENCODABLE:
             for actor in scene.actors.values():
                 encode_actor(actor)
             raise
@@ -161,18 +190,6 @@ class Viewer:
         self._handles.close()
 
     def _note(self, message: Message) -> None:
-        channels = lineage(message.event)
-        if any(channel in channels for channel in _WITHHELD):
-            return
-        if channels[-1] in _OWNER_ONLY:
-            actor = self._game.scene.actors.get(message.fields.get("actor", 0))
-            if actor is None or self._id is None or actor.owner != self._id:
-                return
-        try:
-            encode(message.fields)
-        except _UNENCODABLE as error:
-            if message.event not in self._unsent:
-                self._unsent.add(message.event)
-                log.warning("viewers do not get the message %s: %s", message.event, error)
-            return
-        self._events.append(Event(message.event, message.fields))
+        audience = self._audiences.of(message)
+        if audience is not None and audience in (EVERYONE, self._id):
+            self._events.append(Event(message.event, message.fields))

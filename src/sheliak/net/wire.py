@@ -1,40 +1,58 @@
 """Commands and frames as bytes. What arrives is checked; nothing in it is ever run."""
 
+from collections.abc import Sequence
+from typing import Annotated
+
 import msgspec
 
-from sheliak.core import Command, SheliakError
+from sheliak.core import Command
+from sheliak.match.deltas import MAX_FRAME_BYTES, WireError
+from sheliak.match.deltas.bounds import check_size, expand, refusing, squeeze
 from sheliak.match.frames import Frame, decode_frame, encode
 
+__all__ = [
+    "WireError",
+    "read_command",
+    "read_commands",
+    "read_frame",
+    "write_command",
+    "write_commands",
+]
+
 MAX_COMMAND_BYTES = 4096
-MAX_FRAME_BYTES = 4 << 20
+MAX_COMMANDS = 64
+MAX_BATCH_BYTES = 32 << 10
 
 _decode_command = msgspec.msgpack.Decoder(Command).decode
-
-
-class WireError(SheliakError):
-    """Bytes that are not what they should be."""
+_decode_batch = msgspec.msgpack.Decoder(
+    Annotated[list[msgspec.Raw], msgspec.Meta(max_length=MAX_COMMANDS)]
+).decode
 
 
 def write_command(command: Command) -> bytes:
     return encode(command)
 
 
-def read_command(data: bytes) -> Command:
-    _check_size("command", data, MAX_COMMAND_BYTES)
-    try:
+def read_command(data: bytes | msgspec.Raw) -> Command:
+    check_size("command", len(data), MAX_COMMAND_BYTES)
+    with refusing("command"):
         return _decode_command(data)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise WireError(f"a malformed command: {error}") from None
+
+
+def write_commands(commands: Sequence[Command]) -> bytes:
+    """Up to `MAX_COMMANDS`, compressed: each costs little more than what it changes."""
+    return squeeze(encode(commands))
+
+
+def read_commands(data: bytes) -> list[Command]:
+    check_size("batch of commands", len(data), MAX_BATCH_BYTES)
+    with refusing("command"):
+        batch = _decode_batch(expand(data, MAX_BATCH_BYTES))
+    return [read_command(command) for command in batch]
 
 
 def read_frame(data: bytes) -> Frame:
-    _check_size("frame", data, MAX_FRAME_BYTES)
-    try:
+    """A whole frame from a match in this process. Those that travel are deltas."""
+    check_size("frame", len(data), MAX_FRAME_BYTES)
+    with refusing("frame"):
         return decode_frame(data)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise WireError(f"a malformed frame: {error}") from None
-
-
-def _check_size(what: str, data: bytes, limit: int) -> None:
-    if len(data) > limit:
-        raise WireError(f"a {what} takes at most {limit} bytes, not {len(data)}")

@@ -1,0 +1,122 @@
+"""The part of each tick that all viewers share, captured once and encoded once for a baseline."""
+
+from collections import deque
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from sheliak.core import Actor, Cue, HandleGroup, Message
+from sheliak.gameplay.game import Game
+
+from ..frames import EVERYONE, Audiences, Event, encode
+from .bounds import squeeze
+from .capture import NOTHING_PUBLIC, Public, capture_public
+from .integers import pack
+from .motion import write_motion
+from .news import Items, joined, write_items
+from .patches import diff_records
+from .phrases import Phrasebook
+
+if TYPE_CHECKING:
+    from .feed import Feed
+
+NEWS_SECONDS = 30
+"""How long events wait for a viewer that has not acknowledged them."""
+# A cue that only plays once is repeated in at least this many frames, and at most that many;
+# in between, for as long as such cues take under so many numbers.
+_FEWEST_REPEATS, _MOST_REPEATS, _CUE_ALLOWANCE = 2, 15, 100
+
+_decode = msgspec.msgpack.Decoder().decode
+
+
+class _News(NamedTuple):
+    whole: Items
+    lasting: Items
+    """Without the cues that may be dropped."""
+
+
+class Broadcast:
+    """Hears a match's cues and events until it is closed. Call `capture` after each step."""
+
+    def __init__(self, game: Game) -> None:
+        self.scene = game.scene
+        self.latest = NOTHING_PUBLIC
+        self.feeds: list[Feed] = []
+        self.news: deque[_News] = deque(maxlen=NEWS_SECONDS * self.scene.clock.tick_rate)
+        self._book = Phrasebook()
+        self._audiences = Audiences(self.scene)
+        self._cues: list[Cue] = []
+        self._events: list[Event] = []
+        self._private_events: dict[int, list[tuple[int, Event]]] = {}
+        self._written: dict[tuple[int, int, bool], tuple[Any, ...]] = {}
+        self._handles = HandleGroup()
+        self._handles.add(self.scene.cues.tap.connect(self._cues.append))
+        self._handles.add(self.scene.messages.tap.connect(self._note))
+
+    def capture(self) -> None:
+        """Copy the match as it stands, with all that happened since the last capture."""
+        events = write_items((), self._events, self._book)
+        lasting = [cue for cue in self._cues if cue.event != "executed"]
+        news = _News(
+            joined(write_items(self._cues, (), self._book), events),
+            joined(write_items(lasting, (), self._book), events),
+        )
+        self.latest = capture_public(self.scene, self.latest, self._book)
+        self.news.append(news)
+        owned: dict[int | None, list[Actor]] = {}
+        for actor in self.scene.actors.values():
+            owned.setdefault(actor.owner, []).append(actor)
+        for feed in self.feeds:
+            if feed.player is None:
+                feed.gather([], [])
+            else:
+                me = feed.player.id
+                feed.gather(owned.get(me, []), self._private_events.get(me, []))
+        for gathered in (self._cues, self._events, self._private_events, self._written):
+            gathered.clear()
+
+    def write(self, baseline: Public, captures: int, every_cue: bool) -> tuple[Any, ...]:
+        """The shared fields of a `Delta`, with the news of so many of the latest captures."""
+        key = (baseline.number, captures, every_cue)
+        if key not in self._written:
+            self._written[key] = self._write(baseline, captures, every_cue)
+        return self._written[key]
+
+    def close(self) -> None:
+        self._handles.close()
+        self.feeds.clear()
+
+    def _write(self, baseline: Public, captures: int, every_cue: bool) -> tuple[Any, ...]:
+        latest, tick_rate = self.latest, self.scene.clock.tick_rate
+        chosen, spent = [], 0
+        for age, news in enumerate(islice(reversed(self.news), captures)):
+            spent += len(news.whole.numbers) - len(news.lasting.numbers)
+            fresh = age < _FEWEST_REPEATS or (age < _MOST_REPEATS and spent <= _CUE_ALLOWANCE)
+            chosen.append(news.whole if every_cue or fresh else news.lasting)
+        numbers, extras = [len(chosen)], []
+        for items in reversed(chosen):
+            numbers += items.numbers
+            extras += items.extras
+        motion = write_motion(baseline.motion, latest.motion, tick_rate)
+        changes = diff_records(baseline.records, latest.records)
+        structure = encode((latest.phrases[len(baseline.phrases) :], changes, extras))
+        return (
+            latest.number,
+            latest.number - baseline.number if baseline.number else 0,
+            latest.motion.tick - baseline.motion.tick,
+            tick_rate,
+            *pack(np.concatenate((motion, numbers))),
+            squeeze(structure, baseline.dictionary),
+        )
+
+    def _note(self, message: Message) -> None:
+        audience = self._audiences.of(message)
+        if audience is None:
+            return
+        event = Event(message.event, _decode(encode(message.fields)))
+        if audience == EVERYONE:
+            self._events.append(event)
+        else:
+            self._private_events.setdefault(audience, []).append((len(self._events), event))

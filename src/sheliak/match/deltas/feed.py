@@ -1,0 +1,115 @@
+"""One viewer's share of a broadcast: the public part, and what only that viewer may know."""
+
+from collections import deque
+from typing import NamedTuple
+
+from sheliak.core import Actor, SheliakError
+from sheliak.gameplay.players import Player
+
+from ..frames import Event, Frame, encode
+from .bounds import squeeze
+from .broadcast import Broadcast
+from .capture import NOTHING_PUBLIC, Public, capture_private
+from .patches import Record, diff_records
+from .reading import DeltaReader
+
+# Deflating takes longer than all the rest, and does nothing for a moving pawn's exact numbers.
+_LEFT_PLAIN = 110
+
+
+class View(NamedTuple):
+    """All that a viewer knows at one capture."""
+
+    public: Public
+    private: dict[int, Record]
+
+
+NO_VIEW = View(NOTHING_PUBLIC, {})
+
+
+class Feed:
+    """It starts with the next capture, and keeps news until told that the viewer has it."""
+
+    def __init__(self, broadcast: Broadcast, player: Player | None, *, predicts: bool) -> None:
+        self.player = player
+        self.view = NO_VIEW
+        self._broadcast = broadcast
+        self._predicts = predicts
+        self._heard = broadcast.latest.number
+        self._acknowledged = 0
+        self._accepted: deque[tuple[int, int, str]] = deque()
+        self._events: deque[tuple[int, int, Event]] = deque()
+        self.overrun = False
+        """Whether news has been lost, as the viewer left it waiting too long."""
+        broadcast.feeds.append(self)
+
+    def gather(self, owned: list[Actor], events: list[tuple[int, Event]]) -> None:
+        """Each event comes with how many public ones were before it."""
+        public, player = self._broadcast.latest, self.player
+        number = public.number
+        self.view = View(public, capture_private(owned, self.view.private, number))
+        self._acknowledged = 0
+        if player is not None and player.attached and player.controller is not None:
+            self._acknowledged = player.controller.sequence
+            if self._predicts:
+                self._accepted += [(number, *pair) for pair in player.abilities.take_accepted()]
+        self._events += [(number, *entry) for entry in events]
+        if number - self._heard > len(self._broadcast.news):
+            self.overrun = True
+            self.heard(number - len(self._broadcast.news))
+
+    def heard(self, number: int) -> None:
+        """The viewer has the news up to this capture."""
+        self._heard = max(self._heard, number)
+        for waiting in (self._accepted, self._events):
+            while waiting and waiting[0][0] <= number:
+                waiting.popleft()
+
+    def write(self, baseline: View, *, every_cue: bool = False) -> bytes:
+        """The latest capture as a `Delta`."""
+        public = self.view.public
+        if not public.number:
+            raise SheliakError("there is no frame yet: capture the broadcast first")
+        own = encode(
+            (
+                None if self.player is None else self.player.id,
+                self._acknowledged,
+                diff_records(baseline.private, self.view.private),
+                [(public.number - number, *rest) for number, *rest in self._accepted],
+                [(public.number - number, *rest) for number, *rest in self._events],
+            )
+        )
+        own = b"\0" + own if len(own) < _LEFT_PLAIN else squeeze(own)
+        shared = self._broadcast.write(baseline.public, public.number - self._heard, every_cue)
+        return encode((*shared, own))
+
+    def frame(self) -> Frame:
+        """The latest capture, with only its own news."""
+        reader = DeltaReader(after=self.view.public.number - 1)
+        return reader.read(self.write(NO_VIEW, every_cue=True))
+
+    def close(self) -> None:
+        if self in self._broadcast.feeds:
+            self._broadcast.feeds.remove(self)
+
+
+class DeltaWriter:
+    """Writes each frame against the one before, for a store that loses nothing."""
+
+    def __init__(self, broadcast: Broadcast, player: Player | None = None) -> None:
+        self._feed = Feed(broadcast, player, predicts=False)
+        self._last = NO_VIEW
+
+    def write(self, keyframe: bool = False) -> bytes:
+        """The latest capture. A keyframe, such as the first, can be read with nothing before it."""
+        self._feed.heard(self._last.public.number)
+        data = self._feed.write(NO_VIEW if keyframe else self._last, every_cue=True)
+        self._last = self._feed.view
+        return data
+
+    def frame(self) -> Frame:
+        """The latest capture, with only its own cues and events."""
+        return self._feed.frame()
+
+    def close(self) -> None:
+        self._feed.close()
