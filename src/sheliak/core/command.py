@@ -11,6 +11,7 @@ from .vectors import Triple
 MAX_PITCH = 89.0
 MAX_INPUTS = 32
 VIEW_STEPS = 16
+_FARTHEST = 1e9
 _LAST_TICK = 1 << 40
 _MOVE_STEPS = 127
 _STEPS_PER_DEGREE = 1000
@@ -18,6 +19,10 @@ _STEPS_PER_DEGREE = 1000
 
 class CommandError(SheliakError, ValueError):
     """A command holds something that no input could give."""
+
+
+def _millimetres(metres: float) -> float:
+    return round(min(max(metres, -_FARTHEST), _FARTHEST) * 1000) / 1000
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -80,7 +85,8 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
             pitch = -MAX_PITCH if pitch < -MAX_PITCH else min(pitch, MAX_PITCH)
             force_setattr(self, "pitch", round(pitch * _STEPS_PER_DEGREE) / _STEPS_PER_DEGREE)
         if camera is not None:
-            force_setattr(self, "camera", (float(camera_x), float(camera_y), float(camera_z)))
+            place = (_millimetres(camera_x), _millimetres(camera_y), _millimetres(camera_z))
+            force_setattr(self, "camera", place)
         if tick := self.view_tick:
             if not (isinstance(tick, int | float) and 0 < tick <= _LAST_TICK):
                 raise CommandError(f"a view_tick must be from 0 to {_LAST_TICK}, not {tick!r}")

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from .pawn_data import ActorTemplate, PawnData, PawnTemplate
     from .pawn_extension import PawnExtension
     from .players import Player
+    from .remote import as_seen_by, send_predicted_cue
     from .requests import PlayerRequest, Refused
     from .roster import Slot
     from .saves.fields import saved
@@ -87,8 +88,10 @@ __all__ = [
     "Waypoint",
     "Weapon",
     "Zone",
+    "as_seen_by",
     "on_request",
     "saved",
+    "send_predicted_cue",
     "user_saves",
 ]
 
@@ -106,6 +109,8 @@ __getattr__ = lazy_exports(
         "on_request": ".scripts",
         "PlayerRequest": ".requests",
         "Refused": ".requests",
+        "as_seen_by": ".remote",
+        "send_predicted_cue": ".remote",
         "Slot": ".roster",
         "Abilities": ".ability_host",
         "Appearance": ".appearance",
