@@ -46,6 +46,7 @@ def never_the_users_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHELIAK_SETTINGS", str(tmp_path_factory.mktemp("user") / "settings.toml"))
         patch.setenv("SHELIAK_SAVES", str(tmp_path_factory.mktemp("saves")))
+        patch.setenv("SHELIAK_NETWORK", str(tmp_path_factory.mktemp("network")))
         yield
 
 
