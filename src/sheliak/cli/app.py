@@ -14,7 +14,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import check, motion, new, options, pack, schema, show, testing, why
+from . import check, motion, new, options, pack, schema, serve, show, testing, why
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -29,6 +29,7 @@ app.command()(show.show)
 app.command()(why.why)
 app.command()(schema.schema)
 app.command()(pack.pack)
+app.command()(serve.serve)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
 

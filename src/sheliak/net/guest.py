@@ -1,0 +1,91 @@
+"""One client, as its server sees it."""
+
+from collections.abc import Container
+
+from sheliak.core import Command
+from sheliak.gameplay.players import Player
+from sheliak.match.deltas import Broadcast
+
+from .allowance import Allowance
+from .command_queue import CommandQueue
+from .protocol import read_input, write_output
+from .streams import FrameSender
+from .transport import Peer
+from .wire import WireError
+
+INPUTS_A_TICK = 3
+"""The datagrams that are read, on average. The rest are thrown away unread."""
+MESSAGES_A_SECOND = 120
+_BURST_TICKS = 30
+
+
+class Guest:
+    def __init__(self, peer: Peer, now: float) -> None:
+        self.peer = peer
+        self.name = ""
+        self.token = b""
+        """Empty until it has been let in."""
+        self.ready = False
+        """Whether it has loaded the match on offer."""
+        self.since = now
+        """When it connected, was offered a match, or in play was last heard from."""
+        self.play: Play | None = None
+        self._messages = Allowance(MESSAGES_A_SECOND, 2 * MESSAGES_A_SECOND, now)
+
+    def hear(self, now: float) -> None:
+        """Count one message against its limit."""
+        if not self._messages.spend(now):
+            raise WireError("too many messages")
+
+    def __str__(self) -> str:
+        host = self.peer.address[0]
+        return f"{self.name!r} ({host})" if self.name else host
+
+
+class Play:
+    """A guest's part in one match: its commands in, and its frames out."""
+
+    def __init__(
+        self,
+        peer: Peer,
+        number: int,
+        player: Player,
+        broadcast: Broadcast,
+        tags: Container[str],
+        now: float,
+    ) -> None:
+        tick_rate = player.scene.clock.tick_rate
+        self.player = player
+        self.commands = CommandQueue(tags, tick_rate)
+        self.frames = FrameSender(broadcast, player)
+        self._peer, self._number = peer, number
+        self._inputs = Allowance(INPUTS_A_TICK * tick_rate, INPUTS_A_TICK * _BURST_TICKS, now)
+
+    def receive(self, datagrams: list[bytes], now: float) -> bool:
+        """Whether any was of this match. Raises `WireError` for a malformed one."""
+        heard = False
+        for datagram in datagrams:
+            if not self._inputs.spend(now):
+                break
+            number, ack, commands = read_input(datagram)
+            if number == self._number:
+                heard = True
+                self.frames.acknowledge(ack)
+                for command in commands:
+                    self.commands.add(command)
+        if self.frames.overrun:
+            raise WireError("you fell too far behind")
+        return heard
+
+    def command(self, tick: int) -> Command:
+        pawn = self.player.pawn
+        return self.commands.take(tick, None if pawn is None else pawn.position)
+
+    def send(self) -> None:
+        queue = self.commands
+        spare = -1 if queue.starved else len(queue)
+        for piece in self.frames.datagrams():
+            self._peer.send_datagram(write_output(self._number, spare, queue.received, piece))
+
+    def close(self) -> None:
+        self.frames.close()
