@@ -26,8 +26,14 @@ def take_snapshot(system: "AbilitySystem", owner: bool) -> dict[str, Any]:
         data["bases"] = {v.name: [v.base, plain_bound(v.low), plain_bound(v.high)] for v in values}
         data["effects"] = [_effect(active) for active in system._effects.active]
         data["grants"] = [
-            [grant.number, grant._plan.name, grant.input, grant.level, source_id(grant.source)]
-            for grant in abilities.grants.values()
+            [
+                g.number,
+                g._plan.name,
+                g.input,
+                g.level,
+                None if g.source is None else source_id(g.source),
+            ]
+            for g in abilities.grants.values()
         ]
         data["running"] = [[u.grant.number, u.key, list(u._tags)] for u in abilities.running]
     return data
@@ -35,7 +41,7 @@ def take_snapshot(system: "AbilitySystem", owner: bool) -> dict[str, Any]:
 
 def source_id(source: Any) -> int | str | None:
     found = getattr(source, "id", None)
-    return found if isinstance(found, int | str) else None
+    return found if isinstance(found, (int, str)) else None
 
 
 def _effect(active: ActiveEffect) -> dict[str, Any]:

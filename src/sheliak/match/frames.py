@@ -152,7 +152,7 @@ class Viewer:
         self._game = game
         self._player = player
         self._id = None if player is None else player.id
-        self._cues: list[Cue] = []
+        self._cues = list(game.scene.cues.lasting)
         self._events: list[Event] = []
         self._audiences = Audiences(game.scene)
         self._handles = HandleGroup()

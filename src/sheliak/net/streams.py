@@ -52,7 +52,7 @@ class FrameSender:
     """It starts with the broadcast's next capture. With no player, the viewer only looks on."""
 
     def __init__(self, broadcast: Broadcast, player: Player | None) -> None:
-        self._feed = Feed(broadcast, player, predicts=True)
+        self._feed = Feed(broadcast, player)
         self._baseline = NO_VIEW
         self._sent: dict[int, View] = {}
         self._newest = 0

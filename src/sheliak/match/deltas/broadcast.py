@@ -45,18 +45,29 @@ class Broadcast:
         self.latest = NOTHING_PUBLIC
         self.feeds: list[Feed] = []
         self.news: deque[_News] = deque(maxlen=NEWS_SECONDS * self.scene.clock.tick_rate)
+        self.lasting = tuple(self.scene.cues.lasting)
+        """The cues that were on at the last capture."""
         self._book = Phrasebook()
         self._audiences = Audiences(self.scene)
         self._cues: list[Cue] = []
         self._events: list[Event] = []
         self._private_events: dict[int, list[tuple[int, Event]]] = {}
-        self._written: dict[tuple[int, int, bool], tuple[Any, ...]] = {}
+        self._written: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._handles = HandleGroup()
         self._handles.add(self.scene.cues.tap.connect(self._cues.append))
         self._handles.add(self.scene.messages.tap.connect(self._note))
 
     def capture(self) -> None:
         """Copy the match as it stands, with all that happened since the last capture."""
+        if self.feeds:
+            self._capture()
+        else:
+            self.news.clear()
+        self.lasting = tuple(self.scene.cues.lasting)
+        for gathered in (self._cues, self._events, self._private_events, self._written):
+            gathered.clear()
+
+    def _capture(self) -> None:
         events = write_items((), self._events, self._book)
         lasting = [cue for cue in self._cues if cue.event != "executed"]
         news = _News(
@@ -74,27 +85,25 @@ class Broadcast:
             else:
                 me = feed.player.id
                 feed.gather(owned.get(me, []), self._private_events.get(me, []))
-        for gathered in (self._cues, self._events, self._private_events, self._written):
-            gathered.clear()
 
-    def write(self, baseline: Public, captures: int, every_cue: bool) -> tuple[Any, ...]:
+    def write(self, baseline: Public, captures: int) -> tuple[Any, ...]:
         """The shared fields of a `Delta`, with the news of so many of the latest captures."""
-        key = (baseline.number, captures, every_cue)
+        key = (baseline.number, captures)
         if key not in self._written:
-            self._written[key] = self._write(baseline, captures, every_cue)
+            self._written[key] = self._write(baseline, captures)
         return self._written[key]
 
     def close(self) -> None:
         self._handles.close()
         self.feeds.clear()
 
-    def _write(self, baseline: Public, captures: int, every_cue: bool) -> tuple[Any, ...]:
+    def _write(self, baseline: Public, captures: int) -> tuple[Any, ...]:
         latest, tick_rate = self.latest, self.scene.clock.tick_rate
         chosen, spent = [], 0
         for age, news in enumerate(islice(reversed(self.news), captures)):
             spent += len(news.whole.numbers) - len(news.lasting.numbers)
             fresh = age < _FEWEST_REPEATS or (age < _MOST_REPEATS and spent <= _CUE_ALLOWANCE)
-            chosen.append(news.whole if every_cue or fresh else news.lasting)
+            chosen.append(news.whole if fresh else news.lasting)
         numbers, extras = [len(chosen)], []
         for items in reversed(chosen):
             numbers += items.numbers
@@ -112,7 +121,7 @@ class Broadcast:
         )
 
     def _note(self, message: Message) -> None:
-        audience = self._audiences.of(message)
+        audience = self._audiences.of(message) if self.feeds else None
         if audience is None:
             return
         event = Event(message.event, _decode(encode(message.fields)))

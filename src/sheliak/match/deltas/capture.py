@@ -1,6 +1,8 @@
 """A copy of a match's replicated state: what all may know, and what only an owner may."""
 
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sheliak.core import Actor, Component, Scene
@@ -12,6 +14,7 @@ from .phrases import Phrasebook
 from .rounding import GAIT, PER_DEGREE, PER_METRE, PITCH, is_gait, is_pitch, steps
 
 _STILL = (0, 0, 0, 0)
+_Names = Mapping[str, Collection[str]]
 
 
 class Public(NamedTuple):
@@ -27,35 +30,72 @@ class Public(NamedTuple):
 NOTHING_PUBLIC = Public(0, {}, NO_MOTION, (), b"")
 
 
-@lru_cache(1024)
-def _field_names(kind: type[Component]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those that everyone gets, and those that only the owner does."""
-    fields = kind.replicated_fields
-    return tuple(f for f in fields if not fields[f]), tuple(f for f in fields if fields[f])
+class _Layout:
+    """Which fields an actor with these components has, and quick ways to read them."""
+
+    def __init__(self, names: tuple[str, ...], kinds: tuple[type[Component], ...]) -> None:
+        self.mark = encode(names)
+        self.all = {n: k.replicated_fields for n, k in zip(names, kinds, strict=True)}
+        self.all = {name: fields for name, fields in self.all.items() if fields}
+        public = {n: [f for f in fields if not fields[f]] for n, fields in self.all.items()}
+        self.public = {name: fields for name, fields in public.items() if fields}
+        # Components with no private fields are listed too, which keeps them all in order.
+        self.private = {n: [f for f in fields if fields[f]] for n, fields in self.all.items()}
+        self.has_pitch = PITCH[1] in self.public.get(PITCH[0], ())
+        self.has_gait = GAIT[1] in self.public.get(GAIT[0], ())
+        self.private_getters = _getters(self.private)
+        self.besides: list[_Names] = []
+        """The public fields apart from those that go as motion, for each choice of those."""
+        for lanes in range((HAS_PITCH | HAS_GAIT) + 1):
+            apart = (PITCH if lanes & HAS_PITCH else None, GAIT if lanes & HAS_GAIT else None)
+            self.besides.append(
+                {n: [f for f in fields if (n, f) not in apart] for n, fields in self.public.items()}
+            )
+        self.public_getters = [_getters(names) for names in self.besides]
+
+
+_cached_layout = lru_cache(512)(_Layout)
+
+
+def _layout(components: dict[str, Component]) -> _Layout:
+    return _cached_layout(tuple(components), tuple(map(type, components.values())))
+
+
+def _getters(names: _Names) -> list[tuple[str, Callable[[Component], Any]]]:
+    return [(name, attrgetter(*fields)) for name, fields in names.items() if fields]
+
+
+def _fields(actor: Actor, names: _Names) -> dict[str, dict[str, Any]]:
+    return {
+        name: {field: getattr(actor.components[name], field) for field in fields}
+        for name, fields in names.items()
+    }
 
 
 def capture_public(scene: Scene, last: Public, book: Phrasebook) -> Public:
-    number, records, values = last.number + 1, {}, []
+    number, records, values = last.number + 1, {}, list[float]()
     for actor_id, actor in sorted(scene.actors.items()):
         if actor.kind == "controller":
             continue
-        fields = {
-            name: {field: getattr(component, field) for field in names}
-            for name, component in actor.components.items()
-            if component.replicated_fields and (names := _field_names(type(component))[0])
-        }
-        lanes, pitch, gait = 0, 0.0, _STILL
-        if PITCH[0] in fields and is_pitch(fields[PITCH[0]].get(PITCH[1])):
-            lanes, pitch = HAS_PITCH, fields[PITCH[0]].pop(PITCH[1])
-        if GAIT[0] in fields and is_gait(fields[GAIT[0]].get(GAIT[1])):
-            lanes, gait = lanes | HAS_GAIT, fields[GAIT[0]].pop(GAIT[1])
+        components = actor.components
+        layout, lanes, pitch, gait = _layout(components), 0, 0.0, _STILL
+        if layout.has_pitch and is_pitch(found := getattr(components[PITCH[0]], PITCH[1])):
+            lanes, pitch = HAS_PITCH, found
+        if layout.has_gait and is_gait(found := getattr(components[GAIT[0]], GAIT[1])):
+            lanes, gait = lanes | HAS_GAIT, found
         values += (*actor.position, actor.yaw, pitch, *gait)
+        head = (actor.kind, actor.recipe, actor.owner, actor.team)
+        read = [get(components[name]) for name, get in layout.public_getters[lanes]]
+        mark = _mark(actor, (layout.mark, head, lanes, read))
         was = last.records.get(actor_id)
-        value = (actor.kind, actor.recipe, actor.owner, actor.team, fields, lanes)
-        record = records[actor_id] = _record(actor, value, was, number)
+        if was is not None and was.mark == mark:
+            records[actor_id] = was
+            continue
+        value = (*head, _fields(actor, layout.besides[lanes]), lanes)
+        record = records[actor_id] = Record(value, mark, number)
         if was is None:
-            book.sample_actor(actor.kind, actor.recipe, record.encoded)
-        elif record is not was:
+            book.sample_actor(actor.kind, actor.recipe, record.value)
+        else:
             book.sample_texts(record.patch_from(was))
     motion = measure(scene.clock.tick, list(records), values)
     return Public(number, records, motion, book.phrases, book.dictionary)
@@ -65,38 +105,37 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
     """For each actor, a dict of its owner-only fields; or a list, if nobody else knows of it."""
     records = {}
     for actor in owned:
-        hidden = actor.kind == "controller"
-        # Components with no such fields are listed too, which keeps them all in order.
-        fields = {
-            name: {
-                field: getattr(component, field)
-                for field in (names if hidden else _field_names(type(component))[1])
-            }
-            for name, component in actor.components.items()
-            if (names := component.replicated_fields)
-        }
-        value: Any = fields
-        if hidden:
+        components = actor.components
+        layout, was = _layout(components), last.get(actor.id)
+        read: Any
+        if actor.kind == "controller":
             place = [steps(metres, PER_METRE) / PER_METRE for metres in actor.position]
             yaw = steps(actor.yaw, PER_DEGREE) / PER_DEGREE
-            value = (
-                actor.id,
-                actor.kind,
-                actor.recipe,
-                actor.owner,
-                actor.team,
-                place,
-                yaw,
-                fields,
-            )
-        records[actor.id] = _record(actor, value, last.get(actor.id), number)
+            head = (actor.id, actor.kind, actor.recipe, actor.owner, actor.team)
+            read = (*head, place, yaw, _fields(actor, layout.all))
+        else:
+            read = {name: get(components[name]) for name, get in layout.private_getters}
+        mark = _mark(actor, (layout.mark, read))
+        if was is None or was.mark != mark:
+            value = read if type(read) is tuple else _named(layout.private, read)
+            was = Record(value, mark, number)
+        records[actor.id] = was
     return records
 
 
-def _record(actor: Actor, value: Any, was: Record | None, number: int) -> Record:
+def _named(names: _Names, read: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """A getter of one field gives its value, and one of several gives a tuple."""
+    return {
+        name: dict(zip(fields, read[name] if len(fields) > 1 else [read[name]], strict=True))
+        if fields
+        else {}
+        for name, fields in names.items()
+    }
+
+
+def _mark(actor: Actor, values: Any) -> bytes:
     try:
-        encoded = encode(value)
+        return encode(values)
     except UNENCODABLE:
         encode_actor(actor)  # Raises an error that names the field.
         raise
-    return was if was is not None and was.encoded == encoded else Record(encoded, number)

@@ -11,7 +11,8 @@ from .bounds import squeeze
 from .broadcast import Broadcast
 from .capture import NOTHING_PUBLIC, Public, capture_private
 from .patches import Record, diff_records
-from .reading import DeltaReader
+from .reading import open_delta, read_delta
+from .rounding import rounded_cue
 
 # Deflating takes longer than all the rest, and does nothing for a moving pawn's exact numbers.
 _LEFT_PLAIN = 110
@@ -30,15 +31,15 @@ NO_VIEW = View(NOTHING_PUBLIC, {})
 class Feed:
     """It starts with the next capture, and keeps news until told that the viewer has it."""
 
-    def __init__(self, broadcast: Broadcast, player: Player | None, *, predicts: bool) -> None:
+    def __init__(self, broadcast: Broadcast, player: Player | None) -> None:
         self.player = player
         self.view = NO_VIEW
         self._broadcast = broadcast
-        self._predicts = predicts
         self._heard = broadcast.latest.number
         self._acknowledged = 0
         self._accepted: deque[tuple[int, int, str]] = deque()
         self._events: deque[tuple[int, int, Event]] = deque()
+        self._lasting = deque((self._heard + 1, rounded_cue(cue)) for cue in broadcast.lasting)
         self.overrun = False
         """Whether news has been lost, as the viewer left it waiting too long."""
         broadcast.feeds.append(self)
@@ -51,8 +52,7 @@ class Feed:
         self._acknowledged = 0
         if player is not None and player.attached and player.controller is not None:
             self._acknowledged = player.controller.sequence
-            if self._predicts:
-                self._accepted += [(number, *pair) for pair in player.abilities.take_accepted()]
+            self._accepted += [(number, *pair) for pair in player.abilities.take_accepted()]
         self._events += [(number, *entry) for entry in events]
         if number - self._heard > len(self._broadcast.news):
             self.overrun = True
@@ -61,11 +61,11 @@ class Feed:
     def heard(self, number: int) -> None:
         """The viewer has the news up to this capture."""
         self._heard = max(self._heard, number)
-        for waiting in (self._accepted, self._events):
+        for waiting in (self._accepted, self._events, self._lasting):
             while waiting and waiting[0][0] <= number:
                 waiting.popleft()
 
-    def write(self, baseline: View, *, every_cue: bool = False) -> bytes:
+    def write(self, baseline: View) -> bytes:
         """The latest capture as a `Delta`."""
         public = self.view.public
         if not public.number:
@@ -77,39 +77,18 @@ class Feed:
                 diff_records(baseline.private, self.view.private),
                 [(public.number - number, *rest) for number, *rest in self._accepted],
                 [(public.number - number, *rest) for number, *rest in self._events],
+                [(public.number - number, cue) for number, cue in self._lasting],
             )
         )
         own = b"\0" + own if len(own) < _LEFT_PLAIN else squeeze(own)
-        shared = self._broadcast.write(baseline.public, public.number - self._heard, every_cue)
+        shared = self._broadcast.write(baseline.public, public.number - self._heard)
         return encode((*shared, own))
 
     def frame(self) -> Frame:
         """The latest capture, with only its own news."""
-        reader = DeltaReader(after=self.view.public.number - 1)
-        return reader.read(self.write(NO_VIEW, every_cue=True))
+        keyframe = open_delta(self.write(NO_VIEW))
+        return read_delta(keyframe, {}, keyframe.number - 1)[1]
 
     def close(self) -> None:
         if self in self._broadcast.feeds:
             self._broadcast.feeds.remove(self)
-
-
-class DeltaWriter:
-    """Writes each frame against the one before, for a store that loses nothing."""
-
-    def __init__(self, broadcast: Broadcast, player: Player | None = None) -> None:
-        self._feed = Feed(broadcast, player, predicts=False)
-        self._last = NO_VIEW
-
-    def write(self, keyframe: bool = False) -> bytes:
-        """The latest capture. A keyframe, such as the first, can be read with nothing before it."""
-        self._feed.heard(self._last.public.number)
-        data = self._feed.write(NO_VIEW if keyframe else self._last, every_cue=True)
-        self._last = self._feed.view
-        return data
-
-    def frame(self) -> Frame:
-        """The latest capture, with only its own cues and events."""
-        return self._feed.frame()
-
-    def close(self) -> None:
-        self._feed.close()

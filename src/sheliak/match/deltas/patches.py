@@ -12,6 +12,8 @@ from typing import Any
 
 import msgspec
 
+from ..frames import encode
+
 _decode = msgspec.msgpack.Decoder().decode
 
 
@@ -67,11 +69,12 @@ def _in_common(old: list[Any], new: list[Any]) -> int:
 class Record:
     """One version of an actor's fields. It stays the same object until they change."""
 
-    __slots__ = ("_patches", "encoded", "since", "value")
+    __slots__ = ("_patches", "mark", "since", "value")
 
-    def __init__(self, encoded: bytes, since: int) -> None:
-        self.encoded = encoded
-        self.value = _decode(encoded)
+    def __init__(self, value: Any, mark: bytes, since: int) -> None:
+        self.value = _decode(encode(value))
+        self.mark = mark
+        """Quick to make, and different if the value is."""
         self.since = since
         """The number of the capture that first held it."""
         self._patches: dict[int, Any] = {}

@@ -36,9 +36,9 @@ class Phrasebook:
             number = self._numbers[phrase] = len(self.phrases)
         return number
 
-    def sample_actor(self, kind: str, template: str, encoded: bytes) -> None:
+    def sample_actor(self, kind: str, template: str, record: Any) -> None:
         """Keep one actor of each sort, so that the next to be spawned costs few bytes."""
-        if (kind, template) not in self._sampled and self.number(encoded, _ROOM_FOR_SAMPLES):
+        if (kind, template) not in self._sampled and self.number(encode(record), _ROOM_FOR_SAMPLES):
             self._sampled.add((kind, template))
 
     def sample_texts(self, value: Any) -> None:

@@ -54,6 +54,8 @@ class _Own(msgspec.Struct, array_like=True):
     changes: dict[int, Any]
     accepted: list[tuple[_Count, int, str]]
     events: list[tuple[_Count, _Count, Event]]
+    lasting: list[tuple[_Count, Cue]]
+    """The cues that were already on when the viewer came."""
 
 
 _decode_delta = msgspec.msgpack.Decoder(Delta).decode
@@ -99,20 +101,6 @@ def read_delta(delta: Delta, baselines: Mapping[int, Known], after: int) -> tupl
         raise WireError("a frame builds on one that did not come before it")
     with refusing("frame"):
         return _read(delta, old, after)
-
-
-class DeltaReader:
-    """Reads what a `DeltaWriter` wrote, in order, starting from any keyframe."""
-
-    def __init__(self, *, after: int = 0) -> None:
-        self._last = _NOTHING
-        self._after = after
-
-    def read(self, data: bytes) -> Frame:
-        """Raises only `WireError`, which changes nothing."""
-        baselines = {self._last.number: self._last}
-        self._last, frame = read_delta(open_delta(data), baselines, self._after)
-        return frame
 
 
 def _read(delta: Delta, old: Known, after: int) -> tuple[Known, Frame]:
@@ -219,7 +207,7 @@ def _news(
     private: dict[int, list[tuple[int, Event]]] = {}
     for age, place, event in own.events:
         private.setdefault(age, []).append((place, event))
-    cues: list[Cue] = []
+    cues = [cue for age, cue in own.lasting if age < unheard]
     events: list[Event] = []
     for age in reversed(range(captures)):
         its_cues, its_events = reader.read()
