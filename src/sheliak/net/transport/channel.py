@@ -104,8 +104,8 @@ class Channel:
             if due is not None and due <= now:
                 self.quic.handle_timer(now)
                 self._read_events(now)
+            self.round_trip = self.quic.round_trip or self.round_trip
             self._check_limits(now)
-            self.round_trip = self.quic.round_trip
         except BaseException as error:
             self._fail(error)
 
@@ -137,6 +137,7 @@ class Channel:
         except BaseException as error:
             if not is_fault(error):
                 raise
+        self.quic.release()
         # Nothing acknowledges a close, and this process may be gone before it is asked again.
         self._send(self._farewell * _FAREWELL_COPIES)
         self._farewell_at = now + _FAREWELL_INTERVAL
@@ -150,7 +151,7 @@ class Channel:
     def _send(self, packets: list[tuple[bytes, Address]]) -> None:
         for packet, to in packets:
             self.bytes_sent += len(packet)
-            self._socket.send(packet, to)
+            self._socket.send(packet, to[:2])  # qh3 pads IPv6 addresses to four parts.
 
     def _check_limits(self, now: float) -> None:
         limits, silence = self._limits, now - self._heard_at

@@ -59,10 +59,9 @@ class Dialer:
         for _ in range(self.limits.packets_per_poll):
             if (received := self._socket.receive()) is None:
                 break
-            packet, sender = received
-            if packet and sender == channel.address:
+            if packet := received[0]:
                 was_checking = not channel.accepted and channel.closed is None
-                channel.receive(packet, sender, now)
+                channel.receive(packet, channel.address, now)
                 if was_checking:
                     self._check_certificate(now)
         channel.update(now)

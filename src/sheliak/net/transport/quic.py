@@ -53,6 +53,8 @@ def client_configuration(fingerprint: str | None) -> QuicConfiguration:
 class Quic(QuicConnection):
     """A connection, with what qh3 knows but does not tell."""
 
+    _last_fingerprint: str | None = None
+
     @property
     def ending(self) -> ConnectionTerminated | None:
         """Why it is closing. The public event comes only three timeouts later."""
@@ -79,7 +81,17 @@ class Quic(QuicConnection):
     @property
     def peer_fingerprint(self) -> str | None:
         certificate = self.get_peercert()
-        return hashlib.sha256(certificate.public_bytes()).hexdigest() if certificate else None
+        if certificate is None:
+            return self._last_fingerprint
+        return hashlib.sha256(certificate.public_bytes()).hexdigest()
+
+    def release(self) -> None:
+        """Free the keys and buffers now. They sit in cycles, which only a full collection finds."""
+        self._last_fingerprint = self.peer_fingerprint
+        if self._tls is not None:
+            vars(self._tls).clear()
+        self._tls = self._core = None
+        self._events.clear()
 
 
 def is_fault(error: BaseException) -> bool:
