@@ -31,12 +31,12 @@ class Lan(ExitStack):
     def match(self):
         return self.server.match
 
-    def plug(self):
-        return {"clock": self.network.clock, "socket": self.network.socket()}
+    def plug(self, host=None):
+        return {"clock": self.network.clock, "socket": self.network.socket(host)}
 
-    def dial(self, name="Ada", catalog=None, address=None, **options):
+    def dial(self, name="Ada", catalog=None, address=None, host=None, **options):
         address, catalog = address or self.server.address, catalog or self.catalog
-        link = Connection(address, catalog, name=name, **self.plug(), **options)
+        link = Connection(address, catalog, name=name, **self.plug(host), **options)
         self._owed[self.enter_context(link)] = 0.0
         return link
 

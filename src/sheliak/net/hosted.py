@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from sheliak.content import Catalog
 from sheliak.match import Match
 from sheliak.match.deltas import Broadcast
 
@@ -15,18 +16,20 @@ _ENDING_SECONDS = 1.0
 
 
 class HostedMatch:
-    def __init__(self, match: Match, number: int, *, mapped: bool, most_clients: int) -> None:
+    """`catalog` is the match's before any other map was put in, as a client's is."""
+
+    def __init__(
+        self, match: Match, catalog: Catalog, number: int, *, mapped: bool, most_clients: int
+    ) -> None:
         self.match = match
         self.number = number % 256
         self.seats = Seats(match, most_clients)
         self.started = False
-        self.travellers: list[bytes] = []
-        """Once it has finished, the tokens of the humans who were in it then."""
         self._mapped = mapped
         self._broadcast = Broadcast(match.game)
         self._ending_ticks = round(_ENDING_SECONDS * match.tick_rate)
         used = {asset_id.partition(":")[0] for asset_id in match.game.library.loaded}
-        self._contents = contents_of(match.catalog, match.catalog.with_dependencies(sorted(used)))
+        self._contents = contents_of(catalog, catalog.with_dependencies(sorted(used)))
 
     @cached_property
     def digest(self) -> bytes:
@@ -66,6 +69,7 @@ class HostedMatch:
         if guest.play is not None:
             guest.play.close()
             guest.play = None
+            # After the end the humans stay as they were, which is how they travel.
             if not self.match.finished:
                 self.seats.vacate(guest.token)
 
@@ -77,8 +81,6 @@ class HostedMatch:
             self.seats.expire()
             tick = match.tick
             match.step({play.player: play.command(tick) for play in plays if play.player.attached})
-            if match.finished:
-                self.travellers = self.seats.owners
         self._broadcast.capture()
         for play in plays:
             play.send()

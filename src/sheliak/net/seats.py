@@ -47,17 +47,16 @@ class Seats:
         """The token's old player, or else a bot's or a new one. Raises if the match is full."""
         match, player = self._match, self._players.get(token)
         self._left_at.pop(token, None)
+        team = None
         if player is None or not player.attached:
             player = self._free_player()
-            if player is not None and match.tick == 0:
+            if player is not None and match.tick == 0 and match.game.arrival is None:
                 # Nothing has happened yet, so the rules may as well see a human join.
                 team = player.team
                 match.leave(player)
-                player = match.join(self._unique(name), team=team)
-            elif player is None:
-                player = match.join(self._unique(name))
-            else:
-                match.hand_over(player, HUMAN, name=self._unique(name, player))
+                player = None
+        if player is None:
+            player = match.join(self._unique(name), team=team)
         else:
             match.hand_over(player, HUMAN, name=self._unique(name, player))
         self._players[token] = player

@@ -68,7 +68,7 @@ class Server:
             raise SheliakError(f"a server takes 1 to {MAX_PLAYERS} clients, not {max_clients}")
         if not 0 <= (wait_for or 0) <= max_clients:
             raise SheliakError(f"a server can wait for 0 to {max_clients} clients, not {wait_for}")
-        catalog = catalog or open_catalog()
+        catalog = self._catalog = catalog or open_catalog()
         self._open = partial(
             Match, experience, catalog=catalog, map=map, bots=bots, skill=skill, saves=saves
         )
@@ -168,7 +168,7 @@ class Server:
                 self._on_match(match)
             self._matches += 1
             hosted = HostedMatch(
-                match, self._matches, mapped=mapped, most_clients=self._max_clients
+                match, self._catalog, self._matches, mapped=mapped, most_clients=self._max_clients
             )
         except BaseException:
             match.close()
@@ -188,7 +188,7 @@ class Server:
         match, self._coming = self._coming, None
         self._hosted = self._host(match, mapped=self._mapped and not travelled)
         if travelled:
-            self._hosted.seats.welcome_travellers(last.travellers)
+            self._hosted.seats.welcome_travellers(last.seats.owners)
         for guest in self._guests:
             last.unseat(guest)
             if guest.token:
