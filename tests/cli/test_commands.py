@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -188,3 +189,17 @@ def test_the_other_games_give_one_hash_across_hash_seeds(experience):
     arguments = ("sim", experience, "--seed", 4, "--seconds", 30, "--json")
     first, second = (sheliak(*arguments, env={"PYTHONHASHSEED": seed}).out for seed in "12")
     assert json.loads(first)["hash"] == json.loads(second)["hash"]
+
+
+def test_every_log_channel_in_the_manual_exists():
+    pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    assert set(re.findall(r"--log ([a-z]+)", pages)) <= set(CHANNELS)
+
+
+def test_show_lists_a_folder_and_leaves_out_defaults(in_process):
+    listed = in_process("show", "base:Sounds").out.split()
+    assert "base:sounds/click" in listed and all(one.startswith("base:sounds/") for one in listed)
+    assert set(json.loads(in_process("show", "sounds/", "--json").out)) > set(listed)
+    assert "no asset" in in_process("show", "base:sonuds", status=2).err
+    brief = in_process("show", "base:pawns/enemy", "--brief").out
+    assert "run_speed" in brief and "# default" not in brief

@@ -15,14 +15,19 @@ from .terminal import say
 
 if TYPE_CHECKING:
     from sheliak.content import Catalog
-    from sheliak.content.provenance import Origin
+    from sheliak.content.provenance import Origin, Value
 
 
 def show(
     context: typer.Context,
     asset: Annotated[
-        str, typer.Argument(metavar="ASSET", help="An id, such as items/rifle, or its file.")
+        str,
+        typer.Argument(
+            metavar="ASSET",
+            help="An id, such as items/rifle, or its file; or a folder, such as base:sounds.",
+        ),
     ],
+    brief: Annotated[bool, typer.Option("--brief", help="Leave out default values.")] = False,
     as_json: options.Json = False,
     content: options.Content = None,
     sets: options.Overrides = None,
@@ -38,9 +43,15 @@ def show(
         catalog = open_content(
             context, [*_feature_of(file), *(content or ())], sets, log, runs=False
         )
+    if listed := _in_folder(catalog, asset):
+        say(json.dumps(listed) if as_json else "\n".join(listed))
+        return
+    with redirect_stdout(sys.stderr):
         library = Library(catalog, "server")
         asset_id = _id_of(catalog, file) or catalog.resolve(asset)
         root = resolved(library, asset_id)
+    if brief:
+        root = _without_defaults(root)
     kind, parents = type(library.get(asset_id)).__name__, library.lineage(asset_id)[1:]
     if as_json:
         origins = {spelled(path): leaf.origin._asdict() for path, leaf in root.leaves()}
@@ -49,6 +60,24 @@ def show(
         return
     say(f"# {asset_id} ({kind})" + "".join(f", over {one}" for one in parents).replace("\n", " "))
     say(as_toml(root, partial(_describe, catalog)))
+
+
+def _in_folder(catalog: "Catalog", text: str) -> list[str]:
+    """The ids under `base:sounds`, `sounds/` or `base:`. A bare word is an asset's name."""
+    feature, colon, folder = text.casefold().rpartition(":")
+    if not colon and not folder.endswith("/"):
+        return []
+    ids = catalog.ids(folder.rstrip("/"))
+    return [one for one in ids if not feature or one.startswith(f"{feature}:")]
+
+
+def _without_defaults(value: "Value") -> "Value":
+    if not value.split:
+        return value
+    if isinstance(value.data, list):
+        return value._replace(data=[_without_defaults(item) for item in value.data])
+    given = {key: item for key, item in value.data.items() if item.origin.kind != "default"}
+    return value._replace(data={key: _without_defaults(item) for key, item in given.items()})
 
 
 def _feature_of(file: Path | None) -> list[Path]:

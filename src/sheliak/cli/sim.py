@@ -70,23 +70,32 @@ def simulate(
 
 
 def _narrate(match: Match, tell: Callable[[str], object]) -> None:
-    """Tell of phases and kills as they happen."""
+    """Tell of phases, waves and kills as they happen."""
 
     def stamp(message: Message) -> str:
         return f"{int(message.time // 60):2}:{int(message.time % 60):02}"
 
-    def name(player_id: int | None) -> str:
+    def name(player_id: int | None, pawn_id: int | None) -> str:
         player = None if player_id is None else match.game.players.get(player_id)
         if player is None or player.team is None:
-            return "an enemy"
+            pawn = None if pawn_id is None else match.game.actor(pawn_id)
+            kind = "" if pawn is None else pawn.template.rpartition("/")[2]
+            return "an enemy" if kind in ("", "enemy") else f"an enemy ({kind})"
         return f"{player.nickname} ({match.game.experience.teams[player.team - 1].name})"
 
+    def wave(message: Message) -> None:
+        # A game's own rule may send this message, without a number.
+        title = f"Wave {getattr(message, 'wave', '')}".rstrip()
+        tell(f"{stamp(message)}  -- {title} --")
+
     def death(message: Message) -> None:
-        victim, killer = name(message.player), name(message.killer)
+        victim = name(message.player, message.actor)
+        killer = name(message.killer, message.instigator)
         deed = f"{victim} died" if message.instigator is None else f"{killer} eliminated {victim}"
         tell(f"{stamp(message)}  {deed}")
 
     match.listen("Phase.Started", lambda message: tell(f"{stamp(message)}  -- {message.phase} --"))
+    match.listen("Wave.Started", wave)
     match.listen("Death.Started", death)
 
 

@@ -26,6 +26,7 @@ CHANNELS = (
     "phases",
     "queries",
     "replica",
+    "requests",
     "tasks",
 )
 _MOST_REPEATS = 3

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sheliak.abilities import AbilitySet, AbilitySystem, World
+from sheliak.abilities import AbilitySet, AbilitySystem, AttributeSet, World
 from sheliak.content import Library
 from sheliak.core import Actor, Component, Handle, Signal, replicated_property
 
@@ -37,6 +37,8 @@ class Abilities(Component):
     """On a player state it outlives the pawn. An enemy may carry its own on its pawn."""
 
     ability_sets: tuple[AbilitySet, ...] = ()
+    attributes: dict[str, float] = {}  # noqa: RUF012
+    """First base values, such as `MaxHealth = 60`. An attribute that no set gives is added."""
 
     def on_attach(self) -> None:
         world = self.scene.get(World)
@@ -50,6 +52,14 @@ class Abilities(Component):
         if self.scene.authority:
             for ability_set in self.ability_sets:
                 self.system.grant_set(ability_set)
+            self._set_attributes()
+
+    def _set_attributes(self) -> None:
+        new = {name: value for name, value in self.attributes.items() if name not in self.system}
+        if new:
+            self.system.grant_set(AbilitySet(attributes=(AttributeSet(attributes=new),)))
+        for name, value in self.attributes.items():
+            self.system.set_base(name, value)
 
     def on_replicated(self, changed: tuple[str, ...]) -> None:
         snapshot = self._public if self._private is None else self._private

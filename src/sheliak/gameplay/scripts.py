@@ -34,6 +34,7 @@ class Script(Component):
 
     authority_only = True
     _requests: ClassVar[dict[str, type[PlayerRequest]]] = {}
+    _begun = _reset_owed = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -53,7 +54,7 @@ class Script(Component):
         return None
 
     def on_reset(self) -> None:
-        """Called as a new round starts."""
+        """Called as a new round starts, and never before its own class's `on_start`."""
 
     def wait(self, seconds: float = 0.0) -> Wait[None]:
         """Await it to sleep, at least until the next tick."""
@@ -86,8 +87,16 @@ class Script(Component):
         if not self.scene.authority:
             return
         if type(self).on_reset is not Script.on_reset:
-            self.listen("Match.Reset", lambda _: self.on_reset())
+            self.listen("Match.Reset", lambda _: self._reset_script())
         self.game._starts.add(self._begin_script)
+
+    def _reset_script(self) -> None:
+        # A first phase may reset before scripts start. Then `on_reset` waits for what it may need.
+        author: Any = next(kind for kind in type(self).__mro__ if "on_reset" in vars(kind))
+        if self._begun or getattr(author, "on_start", None) is Script.on_start:
+            self.on_reset()
+        else:
+            self._reset_owed = True
 
     def _begin_script(self) -> None:
         if not self.attached:
@@ -96,5 +105,8 @@ class Script(Component):
         owner = None if actor.kind == "actor" else actor.owner
         for name, kind in self._requests.items():
             self.handles.add(self.game.requests.handle(kind, getattr(self, name), owner=owner))
+        self._begun = True
         if iscoroutine(started := self.on_start()):
             self.start(started)
+        if self._reset_owed and self.attached:
+            self.on_reset()

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sheliak.abilities import Effect
 from sheliak.content import Definition
 from sheliak.core import Actor, Triple, replicated
 
@@ -43,6 +44,10 @@ class Waves(Script):
     """With none, they never end."""
     rest: _Seconds = 5.0
     """Before each wave."""
+    first_rest: _Seconds | None = None
+    """Before the first wave, if that differs."""
+    effect: Effect | None = None
+    """Applied to each pawn with the wave as its level. The pawn then starts at full health."""
     interval: _Seconds = 0.5
     """Between two pawns."""
     most_alive: Annotated[int, Field(ge=1, le=1000)] = 24
@@ -71,12 +76,13 @@ class Waves(Script):
             self.next_tick = self.scene.clock.tick
 
     def on_spawned(self, pawn: Actor) -> None:
-        """Override to change each pawn, as by an effect that grows with `wave`."""
+        """Override to change each pawn."""
 
     async def _run(self) -> None:
         clock, game = self.scene.clock, self.game
         for wave in count(1) if self.total is None else range(1, self.total + 1):
-            self.resting, self.next_tick = True, clock.tick_at(clock.now + self.rest)
+            rest = self.first_rest if wave == 1 and self.first_rest is not None else self.rest
+            self.resting, self.next_tick = True, clock.tick_at(clock.now + rest)
             await self.wait()
             while clock.tick < self.next_tick:
                 await self.wait()
@@ -98,10 +104,19 @@ class Waves(Script):
             if coming and room and clock.tick >= clock.tick_at(due):
                 due, turn = clock.now + self.interval, (turn + 1) % len(places)
                 self._alive.append(self.game.spawn_pawn(coming.pop(), places[turn], team=self.team))
-                self.on_spawned(self._alive[-1])
+                self.start(self._prepare(self._alive[-1]))
             await self.wait()
             self._alive = [pawn for pawn in self._alive if not pawn.destroyed and is_alive(pawn)]
             self.remaining = len(coming) + len(self._alive)
+
+    async def _prepare(self, pawn: Actor) -> None:
+        """A task of its own, so that a mistake here does not end the waves."""
+        if self.effect is not None:
+            self.game.apply(self.effect, pawn, level=self.wave)
+            system = self.game.abilities_of(pawn)
+            if "Health" in system and "MaxHealth" in system:
+                system.set_base("Health", system["MaxHealth"])
+        self.on_spawned(pawn)
 
     def _pawns_of(self, wave: int) -> Iterator[PawnTemplate]:
         for squad in self.squads:

@@ -104,6 +104,11 @@ class Stage(Match):
     def attribute(self, who: Who, name: str) -> float:
         return self._system(who)[name]
 
+    def items(self, who: Who) -> list[str]:
+        """The names of the items that it carries, one for each stack: `["rifle", "pistol"]`."""
+        stacks = actor_of(who).get(Inventory).items
+        return [(stack.definition.id or "").partition("/")[2] for stack in stacks]
+
     def has_tag(self, who: Who, tag: str) -> bool:
         return self.catalog.tags.resolve(tag) in self._system(who).tags
 
@@ -137,11 +142,18 @@ class Stage(Match):
             return self.catalog.resolve(name, asset_type)
 
     def _template_id(self, name: str) -> str:
+        found: list[str] = []
         for asset_type in ("actors", "pawns"):
             with suppress(SheliakError):
-                found = self._id(name, asset_type)
-                if split_id(found)[1] in ("actors", "pawns"):
-                    return found
+                if split_id(one := self._id(name, asset_type))[1] in ("actors", "pawns"):
+                    found.append(one)
+        if len(set(found)) == 2:
+            # A pawn and its controller often share a name, and a controller is never spawned alone.
+            controller = self.game.library.get(found[1], PawnTemplate).controller
+            if controller is not None and controller.id == found[0]:
+                return found[1]
+        if found:
+            return found[0]
         known = (*self.catalog.ids("actors"), *self.catalog.ids("pawns"))
         hint = did_you_mean(name, known if "/" in name else (split_id(k)[2] for k in known))
         raise SheliakError(f"there is no {name!r} in actors/ or pawns/{hint}")
