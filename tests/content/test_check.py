@@ -125,6 +125,8 @@ def test_a_sibling_that_an_action_adds_is_not_missing(disk):
         ("attributes.Helth", "attributes.Health", "Health"),
         ("cues.Cue.Kil.age", "cues.Cue.Kill.age", "Cue.Kill"),
         ("cooldowns.Cooldown.Dash.fracton", "cooldowns.Cooldown.Dash.fraction", "fraction"),
+        ("abilities.Input.Jump.redy", "abilities.Input.Jump.ready", "ready"),
+        ("effects.Status.Roted.stacks", "effects.Status.Rooted.stacks", "Status.Rooted"),
         ("item.activ", "item.active", "active"),
     ],
 )

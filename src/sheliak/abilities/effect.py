@@ -109,6 +109,8 @@ class Effect(Definition):
     """It ends once the target's tags match this."""
     removes: Tags = ()
     """Removes the target's effects that have or grant these tags, as a dispel does."""
+    cancel_tags: Tags = ()
+    """Cancels the target's running abilities that have these tags, as a stun does."""
     immunity: Tags = ()
     """While it lasts, effects that have or grant these tags are rejected."""
     abilities: Annotated[tuple[Annotated[Ability, OR_CLASS], ...], SHORT] = ()

@@ -89,6 +89,12 @@ class Effects:
         """While a save loads, tags are incomplete and nothing may react to them."""
 
     def apply(self, plan: EffectPlan, context: EffectContext, *, warn: bool = True) -> Application:
+        application = self._apply(plan, context, warn)
+        if plan.effect.cancel_tags and application and self._system._journal is None:
+            self._system.cancel(*plan.effect.cancel_tags)
+        return application
+
+    def _apply(self, plan: EffectPlan, context: EffectContext, warn: bool) -> Application:
         system = self._system
         if system.closed:
             return self._refuse(context, Refusal.REMOVED)

@@ -9,7 +9,7 @@ from .activation import Activation
 from .events import Event
 from .guards import emit, log
 from .outcomes import Failure, Outcome
-from .paying import check_cost
+from .paying import check_cost, cost_amounts
 from .plans import AbilityPlan
 
 if TYPE_CHECKING:
@@ -69,6 +69,16 @@ class Grant:
     def name(self) -> str:
         """The ability's id, or its class's name."""
         return self._plan.label
+
+    @property
+    def cost(self) -> dict[str, float]:
+        """What a commit would take from each attribute now."""
+        return cost_amounts(Activation(self, None, None, 0))
+
+    @property
+    def affordable(self) -> bool:
+        """Whether all its costs could be paid now."""
+        return not check_cost(Activation(self, None, None, 0))
 
     def activate(self, target: Any = None, *, key: int = 0, **payload: Any) -> Outcome:
         """Run the ability up to its first wait, if every check passes."""

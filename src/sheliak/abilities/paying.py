@@ -41,6 +41,11 @@ def _context(use: "Activation") -> EffectContext:
     return EffectContext(use.grant.name, None, system, system, use.level, values, EMPTY, use.key)
 
 
+def cost_amounts(use: "Activation") -> dict[str, float]:
+    context = _context(use)
+    return {name: formula(context) for name, formula in use.grant._plan.cost}
+
+
 def check_cost(use: "Activation") -> str:
     """The name of the first thing that cannot be paid, or nothing."""
     plan = use.grant._plan

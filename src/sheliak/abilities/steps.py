@@ -127,6 +127,8 @@ class ApplyEffect(Step):
     """An area holds every avatar whose `position` is this near its centre."""
     around: Literal["self", "target"] = "self"
     include_self: bool = False
+    affects: Literal["all", "enemies", "allies"] = "all"
+    """Who in an area, by their avatars' `team`. One with no team is everyone's enemy."""
     values: Annotated[Mapping[Name, float], SHORT, FROZEN] = EMPTY
     """The values that the effect's magnitudes name with `caller`."""
     hold: bool = False
@@ -136,6 +138,8 @@ class ApplyEffect(Step):
     def _area_has_radius(self) -> Self:
         if (self.to == "area") != (self.radius > 0):
             raise ValueError('to = "area" and a radius go together')
+        if self.affects != "all" and self.to != "area":
+            raise ValueError('affects needs to = "area"')
         return self
 
     async def run(self, use: Activation) -> None:
@@ -157,7 +161,13 @@ class ApplyEffect(Step):
             if (self.include_self or system is not use.system)
             and (position := _position(system)) is not None
             and dist(position, centre) <= self.radius
+            and (self.affects == "all" or _allied(use.system, system) == (self.affects == "allies"))
         ]
+
+
+def _allied(one: AbilitySystem, other: AbilitySystem) -> bool:
+    team = getattr(one.avatar, "team", None)
+    return one is other or (team is not None and team == getattr(other.avatar, "team", None))
 
 
 def _position(thing: Any) -> Any:

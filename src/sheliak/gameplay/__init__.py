@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .remote import as_seen_by, send_predicted_cue
     from .requests import PlayerRequest, Refused
     from .roster import Slot
+    from .rounds import LastTeamStanding
     from .saves.fields import saved
     from .saves.slot_format import SaveError
     from .saves.slots import Saves, SlotInfo
@@ -64,6 +65,7 @@ __all__ = [
     "Inventory",
     "Item",
     "ItemInstance",
+    "LastTeamStanding",
     "MatchState",
     "Model",
     "PawnData",
@@ -143,5 +145,6 @@ __getattr__ = lazy_exports(
         "PawnExtension": ".pawn_extension",
         "Player": ".players",
         "Scoring": ".scoring",
+        "LastTeamStanding": ".rounds",
     },
 )

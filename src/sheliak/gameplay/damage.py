@@ -3,7 +3,7 @@
 from math import isfinite
 from typing import Any
 
-from sheliak.abilities import AbilitySystem, Effect, HealthChange, World
+from sheliak.abilities import AbilitySystem, Effect, FromCaller, HealthChange, World
 from sheliak.core import Actor, HandleGroup, Scene, SheliakError, TickStage
 
 from . import tags
@@ -15,6 +15,19 @@ DAMAGE = Effect.model_validate(
 )
 
 _Instigator = Actor | AbilitySystem | None
+
+
+def _reads_damage(effect: Effect) -> bool:
+    """An execution is code, so it is taken to."""
+    amounts = [value for modifier in effect.modifiers for _, value in modifier]
+    return (
+        bool(effect.executions)
+        or any(map(_reads_damage, effect.overflow))
+        or any(
+            isinstance(amount, FromCaller) and amount.caller.lower() == "damage"
+            for amount in (effect.duration, effect.period, *amounts)
+        )
+    )
 
 
 class Hits:
@@ -44,14 +57,18 @@ class Hits:
         instigator: _Instigator = None,
         *,
         effect: Effect | None = None,
+        extra: bool = False,
         **context: Any,
     ) -> None:
         """Queue damage. `effect` gets the amount as its caller value `Damage`.
 
+        An effect that does not read that value comes after plain damage, unless it is `extra`.
         A player's ability system as the instigator keeps the credit after its pawn has gone.
         """
         if not isfinite(amount):
             raise SheliakError(f"damage must be a finite number, not {amount}")
+        if amount and effect is not None and not extra and not _reads_damage(effect):
+            self._queue.append((victim, instigator, amount, DAMAGE, context))
         self._queue.append((victim, instigator, amount, effect or DAMAGE, context))
 
     def _land(self, _dt: float) -> None:

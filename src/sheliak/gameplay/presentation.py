@@ -1,6 +1,8 @@
 """What an experience asks a viewer to show, sound and listen to. Only a replica has one."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from pydantic import Field, model_validator
 
 from sheliak.content import Bundle, Definition, Of, Ref
 from sheliak.core import Cue, Handle, Signal, Tag
@@ -27,6 +29,20 @@ class CueHandler(Definition):
     """Plays only for the player whom the cue happens to."""
     reaction: Literal["none", "recoil", "flinch"] = "none"
     """What the actor's body does."""
+    prop: Annotated[Ref[Any] | None, Of("props"), Bundle.CLIENT] = None
+    """Drawn at the actor's feet, and goes with it, for as long as the cue lasts."""
+    spin: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
+    """Degrees a second that the prop turns."""
+    every: Annotated[float, Field(ge=0.02, le=3600)] | None = None
+    """Seconds between repeats of the visual, for as long as the cue lasts."""
+
+    @model_validator(mode="after")
+    def _lasts_only_with_a_lasting_cue(self) -> Self:
+        if self.on != "added" and (self.prop is not None or self.every is not None):
+            raise ValueError('prop and every are for a lasting cue: give on = "added"')
+        if self.every is not None and self.visual is None:
+            raise ValueError("every needs a visual to repeat")
+        return self
 
 
 class Roster(Generic[_T]):

@@ -31,6 +31,7 @@ from .models import Model, Waypoint
 from .pawn_data import ActorTemplate, PawnData, PawnTemplate
 from .pawn_extension import PawnExtension
 from .players import Player
+from .rounds import LastTeamStanding
 from .saves.steps import Travel
 from .scoring import Scoring
 from .triggers import Trigger
@@ -74,6 +75,7 @@ CLASSES: tuple[type, ...] = (
     Gate,
     Health,
     Hero,
+    LastTeamStanding,
     MatchState,
     Model,
     PawnExtension,

@@ -15,6 +15,7 @@ from sheliak.gameplay.items.shooting import current_cone
 from sheliak.gameplay.players import Player
 from sheliak.gameplay.scoring import Scoring
 
+from .ability_rows import read_ability, read_effect
 from .actor_rows import ActorRows, component_field
 from .replica import Replica
 
@@ -126,6 +127,10 @@ class HudModel:
             return system[rest] if rest in system else None  # noqa: SIM401 - its get gives 0
         if root == "tags":
             return rest in system.tags
+        if root == "abilities":
+            return read_ability(system, rest)
+        if root == "effects":
+            return read_effect(system, rest)
         if root == "cooldowns":
             tag, _, part = rest.rpartition(".")
             left = system.cooldown_remaining(tag)

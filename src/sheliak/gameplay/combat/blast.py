@@ -31,7 +31,7 @@ class Blast(Component):
     own_damage: Annotated[float, Field(ge=0, le=1000)] = 1.0
     """A factor on the damage to its owner."""
     effect: Effect | None = None
-    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    """Applied as well as the damage; or in its place, if it reads the caller value `Damage`."""
     knock_back: Annotated[float, Field(ge=0, le=100)] = 0.0
     """In m/s."""
     loudness: Annotated[float, Field(ge=0, le=1000)] = 1.0

@@ -60,7 +60,7 @@ class Hitbox(Definition):
     socket: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     damage: Annotated[float, Field(ge=0, le=1e6)] = 10.0
     effect: Effect | None = None
-    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    """Applied as well as the damage; or in its place, if it reads the caller value `Damage`."""
     extra_effects: Annotated[tuple[Effect, ...], Field(max_length=16)] = ()
     """Applied after the damage."""
     knock_back: Annotated[float, Field(ge=0, le=100)] = 0.0
@@ -143,12 +143,13 @@ class LiveHitbox:
         place = point - away * victim.get(Movement).radius
         item = credit.item if hitbox.item is None else hitbox.item.id
         main = (hitbox.effect,) if hitbox.damage or hitbox.effect is not None else ()
-        for effect in (*main, *hitbox.extra_effects):
+        for index, effect in enumerate((*main, *hitbox.extra_effects)):
             hits.deal(
                 victim,
                 hitbox.damage,
                 credit.system,
                 effect=effect,
+                extra=index >= len(main),
                 item=item,
                 position=place,
                 direction=away,

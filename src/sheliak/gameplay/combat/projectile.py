@@ -69,7 +69,7 @@ class Projectile(Component):
     weak_spots: dict[str, Annotated[float, Field(ge=0, le=1000)]] = {}  # noqa: RUF012
     """Hit shape (`head`, `body`) to a factor on damage."""
     effect: Effect | None = None
-    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    """Applied as well as the damage; or in its place, if it reads the caller value `Damage`."""
     hitbox: Hitbox | None = None
     """Carried along its path, to hurt the pawns that it touches. The level still meets a point."""
     impact_cue: Tag | None = None

@@ -126,7 +126,7 @@ class Strike(Step):
     knock_back: Annotated[float, Field(ge=0, le=100)] = 0.0
     """In m/s."""
     effect: Effect | None = None
-    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    """Applied as well as the damage; or in its place, if it reads the caller value `Damage`."""
     item: Item | None = None
     """What its damage is put down to; by default, the item that granted the ability."""
     cue: Tag | None = None

@@ -16,6 +16,8 @@ from sheliak.gameplay.hud.expressions import Expression, parse_expression
 from sheliak.gameplay.hud.templates import parse_template
 from sheliak.gameplay.hud.widgets import Repeater
 
+from ..ability_rows import ABILITY_KEYS, EFFECT_KEYS, split_path
+
 _PLAYER = "name kills deaths assists me bot alive"
 _TEAM = "id name colour score mine players"
 SECTIONS = {
@@ -40,10 +42,11 @@ ROWS = {
 }
 """The keys of the rows of its lists."""
 _ENDINGS = {"cooldowns": "remaining fraction", "cues": "age magnitude angle"}
-_BY_TAG = ("tags", "used", "input", *_ENDINGS)
+_ROWS_BY_TAG = {"abilities": ABILITY_KEYS, "effects": EFFECT_KEYS}
+_BY_TAG = ("tags", "used", "input", *_ENDINGS, *_ROWS_BY_TAG)
 _OF_THE_WINDOW = (
-    "controls focus keys listings listings_loading loading markers menu seat seats settings "
-    "waypoints"
+    "connection controls entry focus keys listings listings_loading loading markers menu online "
+    "seat seats settings waypoints"
 )
 _ROOTS = {*SECTIONS, *ROWS, *_BY_TAG, *_OF_THE_WINDOW.split(), "attributes"}
 
@@ -123,6 +126,11 @@ class _Model:
             return self._in_component(*keys)
         if root == "attributes":
             return _misspelt(keys[0], self._attributes, "attribute")
+        if root in _ROWS_BY_TAG:
+            tag, rest = split_path(".".join(keys), _ROWS_BY_TAG[root])
+            if not rest and keys[1:] and keys[-1].islower() and self._known(keys[:-1]):
+                return "" if self._known(keys) else _among(keys[-1], _ROWS_BY_TAG[root], root)
+            return self._tag(tag.split("."))
         if root in _ENDINGS:
             ending = _among(keys[-1], _ENDINGS[root].split(), f"{root}.TAG")
             return ending or self._tag(keys[:-1])
@@ -150,9 +158,11 @@ class _Model:
         return ""
 
     def _tag(self, keys: list[str]) -> str:
-        tag = ".".join(keys)
-        known = any(f"{one}.".lower().startswith(f"{tag}.".lower()) for one in self._tags)
-        return "" if known else _misspelt(tag, self._tags, "tag")
+        return "" if self._known(keys) else _misspelt(".".join(keys), self._tags, "tag")
+
+    def _known(self, keys: list[str]) -> bool:
+        tag = ".".join(keys).lower()
+        return any(f"{one}.".lower().startswith(f"{tag}.") for one in self._tags)
 
 
 def _among(key: str, known: Iterable[str], holder: str) -> str:
