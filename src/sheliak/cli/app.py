@@ -14,7 +14,7 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import check, motion, new, options, pack, schema, serve, show, testing, why
+from . import check, joining, motion, new, options, pack, replay, schema, serve, show, testing, why
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -30,6 +30,7 @@ app.command()(why.why)
 app.command()(schema.schema)
 app.command()(pack.pack)
 app.command()(serve.serve)
+app.command()(replay.replay)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
 
@@ -140,6 +141,7 @@ def sim(
     events: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every message as JSON Lines.")
     ] = None,
+    record: options.Record = None,
     saves: options.Saves = None,
     follow: Annotated[
         bool, typer.Option("--follow", help="If the match ends in travel, play on there too.")
@@ -154,6 +156,7 @@ def sim(
 
     from .sim import journey, report, simulate
 
+    recorded = replay.recording_to(record)
     catalog = open_content(context, content, sets, log)
     with (
         # A feature's own prints, from its import to its removal, must not spoil the JSON.
@@ -173,7 +176,8 @@ def sim(
         _warn_of_unused(catalog, match.experience_id)
         summaries = []
         for leg, leg_events in journey(match, events, follow=follow):
-            summaries.append(simulate(leg, seconds, leg_events, narrated=not as_json))
+            summary = simulate(leg, seconds, leg_events, narrated=not as_json, on_loaded=recorded)
+            summaries.append(summary)
             if not as_json:
                 report(leg, summaries[-1])
     for summary in summaries if as_json else ():
@@ -197,14 +201,22 @@ def play(
     ] = 1,
     body: options.Body = None,
     saves: options.Saves = None,
+    record: options.Record = None,
+    name: joining.Name = None,
+    connect: joining.Connect = None,
+    password_file: joining.PasswordFile = None,
     content: options.Content = None,
     sets: options.Overrides = None,
     log: options.Logs = None,
 ) -> None:
-    """Open a window, straight into a match."""
+    """Open a window, straight into a match: here, or on a server."""
     from sheliak import client
 
+    password = joining.checked_password(context, connect, password_file)
     catalog = open_content(context, content, sets, log)
+    if connect is not None:
+        client.play_online(catalog, connect, password=password, map=map_, name=name, body=body)
+        return
     if experience is None:
         listing = _first_listed(catalog)
         experience, map_ = listing.experience.id, map_ or _map_of(listing)
@@ -217,8 +229,10 @@ def play(
         seed=seed,
         latency=latency / 1000,
         players=players,
+        name=name,
         body=body,
         saves=saves,
+        record=record,
     )
 
 

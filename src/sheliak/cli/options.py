@@ -44,6 +44,10 @@ Saves = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Read and write save slots here, a folder for each game."),
 ]
+Record = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write a replay; later matches go to NAME.2.EXT and so on."),
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="One seed gives one match.")]
 Bots = Annotated[
     int | None,

@@ -17,6 +17,7 @@ import typer
 
 from . import options
 from .opening import open_content
+from .replay import recording_to
 from .terminal import quoted_for_shell, say
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def serve(
         int | None,
         typer.Option(metavar="N", min=0, help="Start a match only once this many have loaded."),
     ] = None,
+    record: options.Record = None,
     saves: options.Saves = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only the address, as JSON.")
@@ -84,6 +86,7 @@ def serve(
                 password=password,
                 max_clients=max_clients,
                 wait_for=wait_for,
+                on_match=recording_to(record),
             )
         )
         stack.enter_context(_on_signals(stop.set))

@@ -35,7 +35,12 @@ def journey(
 
 
 def simulate(
-    match: Match, seconds: float | None, events: Path | None = None, *, narrated: bool = False
+    match: Match,
+    seconds: float | None,
+    events: Path | None = None,
+    *,
+    narrated: bool = False,
+    on_loaded: Callable[[Match], object] = lambda _match: None,
 ) -> dict[str, Any]:
     """Run a match to its end, and sum it up. Give it unloaded, so that no event is missed."""
     limit = LONGEST_SECONDS if seconds is None else seconds
@@ -46,6 +51,7 @@ def simulate(
         _narrate(match, story.append)
     with _event_log(match, events) as flush:
         load_with_progress(match)
+        on_loaded(match)
         clock = match.scene.clock
         while not match.finished and clock.tick < clock.tick_at(limit):
             began = time.process_time()

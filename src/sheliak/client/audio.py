@@ -65,6 +65,8 @@ class Audio:
     """Only `prepare` may be called from another thread."""
 
     def __init__(self, base: Any = None, *, enabled: bool = True) -> None:
+        self.skipping = False
+        """While time is skipped, `play` does nothing."""
         self._manager: Any = _open_device() if enabled else None
         self._recordings: list[_Recording] = []
         self._lock = Lock()
@@ -97,6 +99,8 @@ class Audio:
 
     def play(self, sound: Sound, position: Triple | None = None, volume: float = 1.0) -> None:
         """Play once. With no position, it sounds in the listener's head."""
+        if self.skipping:
+            return
         if self._companion is not None:
             if self._is_repeat(sound, position):
                 return

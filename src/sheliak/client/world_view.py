@@ -16,6 +16,7 @@ from .audio import Audio
 from .detail import Detail
 from .director import Director
 from .figure import Figure
+from .lasting import LastingCues
 from .markers import Markers
 from .models import ModelView
 from .render import Display, Stage
@@ -46,6 +47,8 @@ class WorldView:
     ) -> None:
         self.field_of_view_scale = 1.0
         self._listener = listener
+        self.free_view: View | None = None
+        """If set, the camera stands here and follows nobody."""
         self.view: View | None = None
         """The camera as it was last drawn."""
         self._audio, self._replica, self._assets, self._hud = audio, replica, assets, hud
@@ -59,6 +62,7 @@ class WorldView:
         self._cues: list[tuple[CueHandler, Cue]] = []
         self._models: dict[Model, ModelView] = {}
         self._markers = self._handles.add(Markers(replica, hud, self._stage))
+        self._lasting = self._handles.add(LastingCues(replica, self._stage, assets, hud.colour_of))
         self._ragdolls = cache(self._open_ragdolls)
         self._handles.add(replica.presentation.played.connect(self._cues.append))
         for sound in replica.presentation.ambience.members if listener else ():
@@ -81,11 +85,12 @@ class WorldView:
             self._ragdolls().step(dt)
         self._update_figures(dt, now, blend)
         self._update_models(dt, blend)
+        self._lasting.update(dt, blend)
 
         own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
         place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
         self._director.aspect = self._stage.aspect
-        view = self._director.update(dt, place if own is None else own.centre)
+        view = self.free_view or self._director.update(dt, place if own is None else own.centre)
         widened = min(view.field_of_view * self.field_of_view_scale, _WIDEST_VIEW)
         view = self.view = view._replace(field_of_view=widened)
         if own is not None:
@@ -138,7 +143,7 @@ class WorldView:
             figures.pop(actor_id).close()
         steered = replica.pawn if self._director.steering else None
         # Others' montages began on the match's clock, which a predicting replica runs ahead of.
-        lead = replica.prediction.ahead * replica.scene.clock.dt if replica.prediction else 0.0
+        lead = replica.lead
         detail = self.view and Detail(self.view, self._stage.aspect, len(figures))
         for actor in replica.scene.actors.values():
             figure = figures.get(actor.id)
@@ -155,7 +160,7 @@ class WorldView:
             if actor is steered and (hero := actor.find(Hero)) and hero.facing == "view":
                 figure.update(dt, now, position, replica.input.yaw, replica.input.pitch)
             else:
-                figure.update(dt, now - lead, position, yaw, None)
+                figure.update(dt, now if actor is replica.pawn else now - lead, position, yaw, None)
 
     def _play(self, handler: CueHandler, cue: Cue) -> None:
         replica, library = self._replica, self._replica.game.library

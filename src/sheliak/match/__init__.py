@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .frames import ActorState, Frame, Viewer
     from .hud_model import HudModel
     from .match import Match
+    from .recording import Recorder, Recording, ReplayError, Verdict, verify
     from .reloading import Reloaded
     from .replica import Replica
     from .why import Answer, Why
@@ -24,12 +25,17 @@ __all__ = [
     "Frame",
     "HudModel",
     "Match",
+    "Recorder",
+    "Recording",
     "Reloaded",
+    "ReplayError",
     "Replica",
+    "Verdict",
     "Viewer",
     "Why",
     "check_content",
     "open_catalog",
+    "verify",
 ]
 
 __getattr__ = lazy_exports(
@@ -42,6 +48,11 @@ __getattr__ = lazy_exports(
         "Viewer": ".frames",
         "HudModel": ".hud_model",
         "Match": ".match",
+        "Recorder": ".recording",
+        "Recording": ".recording",
+        "ReplayError": ".recording",
+        "Verdict": ".recording",
+        "verify": ".recording",
         "Reloaded": ".reloading",
         "Replica": ".replica",
         "Answer": ".why",

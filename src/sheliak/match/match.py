@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from math import isfinite
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,13 +12,15 @@ from sheliak.core import Command, CommandError, Handle, Message, Scene, SheliakE
 from sheliak.gameplay.bots.skills import Skill
 from sheliak.gameplay.experience import MAX_PLAYERS, Experience
 from sheliak.gameplay.game import Game
-from sheliak.gameplay.players import Player
+from sheliak.gameplay.players import Player, clean_name
 from sheliak.gameplay.roster import Control, Slot
 from sheliak.gameplay.saves.store import SaveSource, SaveStore
 from sheliak.gameplay.saves.travel import Trip, arrive
 
 from .catalog import Folder, check_own_features, on_map, open_catalog
 from .frames import Viewer, encode, encode_actor
+from .recording.journal import Journal
+from .recording.schema import Change, Start
 from .reloading import Reload, Reloaded
 
 if TYPE_CHECKING:
@@ -37,6 +40,8 @@ class Match:
 
     `saves` is a folder of save slots, or the `game.saves.inputs` of an earlier match; with none,
     slots start empty and stay in memory. An `arrival` brings its own players in place of `players`.
+
+    `record` names a replay file, which is written as the match goes and finished by `close`.
 
     With `wait=False` it loads as `load_more` is called; any other use finishes the load first, so
     timing never shows in the result.
@@ -59,6 +64,7 @@ class Match:
         content: Folder | Iterable[Folder] = (),
         overrides: Iterable[str] = (),
         catalog: Catalog | None = None,
+        record: str | PathLike[str] | None = None,
         wait: bool = True,
     ) -> None:
         names = [players] if isinstance(players, str) else list(players)
@@ -85,11 +91,23 @@ class Match:
         slots, seating = list(roster or ()), self.game.seating
         if roster is not None:
             seating.use_roster, bots = False, bots or 0
+        journal = self._journal = Journal()
+        journal.start = Start(
+            self.experience_id,
+            seed,
+            tick_rate,
+            bots,
+            tuple(skills),
+            tuple(clean_name(name) for name in names),
+            None if roster is None else journal.seats(slots),
+            arrival is not None,
+        )
+        self._record = record
         self.game.saves.store = SaveStore(saves)
         if arrival is not None:
             names = []
             self.game.when_loaded(lambda: arrive(self.game, arrival))
-        self.game.when_loaded(lambda: [seating.seat(slot) for slot in slots])
+        self.game.when_loaded(lambda: [seating.seat(journal.heard_slot(slot)) for slot in slots])
         self.game.when_loaded(lambda: [seating.seat_human(name) for name in names])
         self.game.when_loaded(lambda: self._add_bots(bots, skills), Priority.LOW)
         self.game.when_loaded(self.game.saves.open, Priority.LOW)
@@ -159,14 +177,18 @@ class Match:
     def load_more(self, seconds: float = 0.005) -> bool:
         """Load for about this long. True once loaded; `game.loader` has the progress."""
         try:
-            return self.game.loader.pump(seconds)
+            if loaded := self.game.loader.pump(seconds):
+                self._ready()
+            return loaded
         except BaseException:
             self.close()
             raise
 
     def join(self, name: str, *, team: int | None = None) -> Player:
         """Add a player, whom commands given to `step` drive."""
-        return self._ready().seating.seat_human(name, team)
+        player = self._ready().seating.seat_human(name, team)
+        self._journal.changes.append(Change("join", name=clean_name(name), team=team))
+        return player
 
     def hand_over(
         self,
@@ -177,10 +199,13 @@ class Match:
         skill: str | None = None,
     ) -> None:
         """Give a player to a `human`, a `bot`, a template or a function. All its state stays."""
-        self._ready().hand_over(player, controller, name=name, skill=skill)
+        self._ready().hand_over(player, self._journal.heard(controller), name=name, skill=skill)
+        self._journal.hand_over(player, controller, skill)
 
     def leave(self, player: Player) -> None:
-        self._ready().leave(player)
+        if self._ready().players.get(player.id) is player:
+            self._journal.changes.append(Change("leave", player.id))
+            self.game.leave(player)
 
     def listen(
         self, channel: str, call: Callable[[Message], object], *, descendants: bool = False
@@ -239,6 +264,8 @@ class Match:
     def close(self) -> None:
         """Cancel its coroutines and free its actors and assets; within a tick, at the end of it."""
         if not self._closed:
+            if not self._ticking:
+                self._journal.closing.emit(None)
             self._closed = True
             if not self._ticking:
                 self.game.close()
@@ -248,8 +275,12 @@ class Match:
             raise SheliakError("a tick cannot start inside another")
         self._ticking = True
         try:
+            self._journal.stepping.emit(None)
             self.scene.step()
+            self._journal.end_tick()
         finally:
+            if self._closed:
+                self._journal.closing.emit(None)
             self._ticking = False
             if self._closed:
                 self.game.close()
@@ -263,7 +294,19 @@ class Match:
             except BaseException:
                 self.close()
                 raise
+        if self._record is not None:
+            self._start_recording(self._record)
         return self.game
+
+    def _start_recording(self, path: str | PathLike[str]) -> None:
+        from .recording import Recorder
+
+        self._record = None
+        try:
+            Recorder(self, path)
+        except BaseException:
+            self.close()
+            raise
 
     def _add_bots(self, count: int | None, skill_ids: list[str]) -> None:
         skills = [self.game.library.get(skill_id, Skill) for skill_id in skill_ids]

@@ -1,0 +1,5 @@
+"""Watching a recording in the window."""
+
+from .app import ReplayApp, watch
+
+__all__ = ["ReplayApp", "watch"]
