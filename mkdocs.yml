@@ -48,10 +48,12 @@ nav:
           - python.md
           - gameplay.md
           - abilities.md
+          - spells.md
           - phases.md
           - weapons.md
           - hitboxes.md
           - saves.md
+          - network.md
       - The world:
           - maps.md
           - levels.md

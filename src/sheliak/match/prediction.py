@@ -23,6 +23,8 @@ class Prediction:
         self.acknowledged = 0
         self.correction = 0.0
         """How far the last frame moved the pawn from where it was predicted."""
+        self.corrected = 0.0
+        """The sum of every correction so far."""
         self.offset = Vec3()
         """What is left of past corrections: drawn, so that they do not show as jumps."""
         self.player: Player | None = None
@@ -72,6 +74,7 @@ class Prediction:
         records = [record._replace(tick=start + sequence) for sequence, record in inputs]
         self._scene.get(physics.Physics).replay(movement, movement.server_state, records)
         self.correction = dist(before, movement.actor.position)
+        self.corrected += self.correction
         offset = self.offset + (before - movement.actor.position)
         self.offset = offset if offset.length < _SNAP_DISTANCE else Vec3()
 

@@ -28,11 +28,11 @@ class _Line:
         self.frames: deque[tuple[float, bytes]] = deque()
         self.last: Command | None = None
 
-    def take_command(self, now: int) -> Command | None:
+    def take_command(self, now: int, *, rough: bool) -> Command | None:
         if any(arrival <= now for arrival, _ in self.commands):
             self.last = read_command(self.commands.popleft()[1])
             return self.last
-        if self.last is None or not self.commands:
+        if not (rough and self.last and self.commands):
             self.last = None
             return None
         # The next one is late: go on as before, and acknowledge nothing.
@@ -107,7 +107,7 @@ class Link:
         """Commands go with the viewers, in the order that those were added."""
         if len(others) >= len(self._lines):
             raise SheliakError(f"{len(others) + 1} commands for {len(self._lines)} viewers")
-        now, arrived = self.match.tick, {}
+        now, arrived, rough = self.match.tick, {}, bool(self._jitter or self._loss)
         given = (command, *others, *[None] * len(self._lines))
         for line, sent in zip(self._lines, given, strict=False):
             if sent is not None and line.player is not None:
@@ -117,7 +117,10 @@ class Link:
             elif line.replica.prediction is not None:
                 line.replica.timeline.advance()
         for line in self._lines:
-            if line.player is not None and (taken := line.take_command(now)) is not None:
+            if (
+                line.player is not None
+                and (taken := line.take_command(now, rough=rough)) is not None
+            ):
                 arrived[line.player] = taken
         self.match.step(arrived)
         for line in self._lines:

@@ -33,8 +33,14 @@ class Fire(Ability):
 
     async def run(self, use: Activation) -> None:
         item, weapon = _weapon_of(use)
-        clock, interval = use.scene.clock, 60.0 / weapon.rounds_per_minute
-        await use.wait_until(item.used_at + interval)
+        clock, interval = use.scene.clock, weapon.interval
+
+        async def cycle() -> None:
+            # In a replica, a frame may move the last shot while this waits.
+            while clock.tick_at(item.used_at + interval) > clock.tick:
+                await use.wait_until(item.used_at + interval)
+
+        await cycle()
         while True:
             use.commit()
             # Counting from the exact time, not the tick's, keeps the rate at any tick rate.
@@ -48,7 +54,7 @@ class Fire(Ability):
                 if use.input_held:
                     await use.wait_release()
                 return
-            await use.wait_until(item.used_at + interval)
+            await cycle()
             if not use.input_held:
                 return
 

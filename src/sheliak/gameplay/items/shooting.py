@@ -1,5 +1,6 @@
 """One shot of a ranged weapon: its pellets, what they hit, and the noise it makes."""
 
+from collections.abc import Callable
 from math import dist
 
 from sheliak.abilities import Activation
@@ -47,9 +48,7 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
     origin, aim = line_of_fire(pawn, tracer)
     cone = current_cone(pawn, item, weapon)
     heat = weapon.heat_after_shot(weapon.heat_after_rest(item.heat, time - item.used_at))
-    use.set(item, "heat", heat)
-    use.set(item, "used_at", time)
-    use.change(lambda: count_off(item.counters, tags.MAGAZINE, 1))
+    use.change(lambda: _spend_round(item, weapon, heat, time))
     if use.authority:
         scene.messages.send("Weapon.Fired", actor=pawn.id, item=item.definition.id)
     if watched:
@@ -74,6 +73,24 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
         _wound(use, item, weapon, victim, hits, aim)
     if weapon.loudness:
         scene.get(Perception).report_noise(pawn, pawn.position, weapon.loudness, weapon.cue)
+
+
+def _spend_round(
+    item: ItemInstance, weapon: Weapon, heat: float, time: float
+) -> Callable[[], object]:
+    before = item.heat, item.used_at
+    if item.used_at >= time:
+        # A frame has this shot already: the match fired it while the command was late.
+        return lambda: None
+    # If the match began a burst a tick after the replica did, the rest falls into step with it.
+    item.heat, item.used_at = heat, max(time, item.used_at + weapon.interval)
+    refund = count_off(item.counters, tags.MAGAZINE, 1)
+
+    def undo() -> None:
+        item.heat, item.used_at = before
+        refund()
+
+    return undo
 
 
 def _wound(

@@ -37,7 +37,7 @@ class Weapon(Fragment):
     weak_spots: dict[str, _Factor] = Field(default_factory=dict)
     """Hit shape (`head`, `body`) to a factor on damage."""
     effect: Effect | None = None
-    """Applied in place of plain damage, with the amount as its caller value `Damage`."""
+    """Applied as well as the damage; or in its place, if it reads the caller value `Damage`."""
 
     magazine: Annotated[int, Field(ge=1, le=100_000)] = 30
     """Rounds between reloads."""
@@ -76,6 +76,11 @@ class Weapon(Fragment):
     @property
     def most_spare(self) -> int:
         return self.spare if self.max_spare is None else self.max_spare
+
+    @property
+    def interval(self) -> float:
+        """Seconds from one shot to the next."""
+        return 60.0 / self.rounds_per_minute
 
     def set_up(self, counters: TagCounter) -> None:
         counters.add(tags.MAGAZINE, self.magazine)

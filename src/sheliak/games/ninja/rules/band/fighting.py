@@ -8,7 +8,7 @@ from pydantic import Field
 from sheliak.abilities import Ability, Activation, Step
 from sheliak.content import Definition
 from sheliak.core import Actor, Handle, Tag, Vec3, angles_of, direction_of, first_of
-from sheliak.gameplay import Hero, PawnExtension
+from sheliak.gameplay import Hero, PawnExtension, as_seen_by
 from sheliak.physics import Movement, Physics
 
 from .surroundings import (
@@ -76,11 +76,13 @@ class FaceEnemy(Step):
             aside = degrees_between(bearing(pawn, enemy.position), meant) / 180.0
             return dist(pawn.position, enemy.position) * (1.0 + aside * (_BEHIND_COSTS - 1.0))
 
-        use.target = enemy = min(enemies_near(pawn, self.reach), key=remoteness, default=None)
+        with as_seen_by(pawn):
+            use.target = enemy = min(enemies_near(pawn, self.reach), key=remoteness, default=None)
+            place = pawn.position if enemy is None else enemy.position
         pawn.yaw, stride = meant % 360.0, self.stride
         if enemy is not None:
-            x, y, _ = enemy.position - pawn.position
-            pawn.yaw = bearing(pawn, enemy.position)
+            x, y, _ = place - pawn.position
+            pawn.yaw = bearing(pawn, place)
             stride = max(hypot(x, y) - enemy.get(Movement).radius - self.gap, 0.0)
         if movement.grounded or enemy is not None:
             velocity = pawn.forward * min(stride / self.seconds, 100.0)
@@ -116,11 +118,13 @@ class Aim(Step):
         def off_middle(enemy: Actor) -> float:
             return degrees(acos(min(max((chest_of(enemy) - camera).unit().dot(view), -1.0), 1.0)))
 
-        ahead = [e for e in enemies_near(pawn, self.reach) if (chest_of(e) - eye).dot(view) > 0.0]
-        enemy = min(ahead, key=off_middle, default=None)
-        if enemy is not None and off_middle(enemy) <= self.cone:
-            use.target = enemy
-            return
+        with as_seen_by(pawn):
+            near = enemies_near(pawn, self.reach)
+            ahead = [enemy for enemy in near if (chest_of(enemy) - eye).dot(view) > 0.0]
+            enemy = min(ahead, key=off_middle, default=None)
+            if enemy is not None and off_middle(enemy) <= self.cone:
+                use.target = enemy
+                return
         # From level with the ninja, so that nothing between it and the camera is hit.
         start = camera + view * (eye - camera).dot(view)
         hit = use.scene.get(Physics).trace(start, view, self.reach, ignore=pawn)

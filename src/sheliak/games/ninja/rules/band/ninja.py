@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from sheliak.abilities import AbilitySystem
-from sheliak.core import Actor, Component, Cue, Signal, Tag, Triple, replicated
-from sheliak.gameplay import PawnExtension
+from sheliak.core import Actor, Component, Signal, Tag, Triple, replicated
+from sheliak.gameplay import PawnExtension, send_predicted_cue
 from sheliak.motion import Montage, Montages
 from sheliak.physics import Movement
 
@@ -38,9 +38,9 @@ class Ninja(Component):
 
     def on_attach(self) -> None:
         self.helped_up: Signal[Actor | None] = Signal()
+        self._extension = self.actor.get(PawnExtension)
+        self.handles.add(self.actor.get(Movement).air_jumped.connect(self._flip))
         if self.scene.authority:
-            self._extension = self.actor.get(PawnExtension)
-            self.handles.add(self.actor.get(Movement).air_jumped.connect(self._flip))
             self.handles.add(self._extension.when_abilities(self._begin))
 
     def revive(self, helper: Actor | None = None) -> None:
@@ -68,7 +68,7 @@ class Ninja(Component):
         if self.flip is not None and not (system is not None and BUSY in system.tags):
             self.actor.get(Montages).play(self.flip)
         if self.flip_cue is not None:
-            self.scene.cues.send(Cue(self.flip_cue, actor=self.actor.id))
+            send_predicted_cue(self.actor, self.flip_cue)
 
 
 def is_downed(pawn: Actor | None) -> bool:
