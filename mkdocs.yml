@@ -53,6 +53,7 @@ nav:
           - weapons.md
           - hitboxes.md
           - saves.md
+          - online.md
           - network.md
       - The world:
           - maps.md

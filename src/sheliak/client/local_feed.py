@@ -1,6 +1,7 @@
 """A match in the window's own process, linked to a replica for each player."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError
@@ -38,6 +39,7 @@ class LocalFeed(Feed):
         latency: float = 0.0,
         saves: SaveSource = None,
         arrival: Trip | None = None,
+        record: Path | None = None,
     ) -> None:
         self._human, self._latency = bool(players), latency
         with HandleGroup() as parts:
@@ -51,6 +53,7 @@ class LocalFeed(Feed):
                     players=players,
                     saves=saves,
                     arrival=arrival,
+                    record=record,
                     catalog=catalog,
                     wait=False,
                 )

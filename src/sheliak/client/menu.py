@@ -8,6 +8,8 @@ from sheliak.gameplay import Skill
 
 from .assets import read_picture
 
+FRONT_END = "front_end"
+
 
 class Menu:
     """`values` holds the HUD's paths for menus and loading screens."""
@@ -19,6 +21,7 @@ class Menu:
             "listings_loading": True,
             "menu.error": "",
             "menu.open": False,
+            "menu.pauses": True,
             "menu.players": 1,
             "menu.skill": "Default",
         }
@@ -69,7 +72,7 @@ class Menu:
         listing = self.listing(listing_id)
         return None if listing is None or listing.picture is None else read_picture(listing.picture)
 
-    def cycle_skill(self) -> None:
+    def cycle_skill(self, step: int = 1) -> None:
         """Through the skills by rank, and back to each experience's own."""
         try:
             skills = [self.library.get(name, Skill) for name in self.library.ids("skills")]
@@ -77,5 +80,5 @@ class Menu:
             self.values["menu.error"] = str(error)
             return
         choices = [None, *sorted(skills, key=lambda skill: skill.rank)]
-        self.skill = choices[(choices.index(self.skill) + 1) % len(choices)]
+        self.skill = choices[(choices.index(self.skill) + step) % len(choices)]
         self.values["menu.skill"] = (self.skill.title or self.skill.id) if self.skill else "Default"

@@ -21,6 +21,8 @@ class Override:
     asset_id: str
     path: tuple[str, ...]
     value: Node
+    text: str
+    """As it was given."""
 
     def apply(self, document: Node, problems: list[Problem]) -> Node:
         try:
@@ -75,7 +77,7 @@ def parse_override(text: str, features: Mapping[str, Feature]) -> Override:
     value = to_node(_value(written), Source(name, split_id(asset_id)[0]), path, problems)
     if problems:
         raise ContentError(problems)
-    return Override(asset_id, path, value)
+    return Override(asset_id, path, value, text)
 
 
 def _value(written: str) -> Any:

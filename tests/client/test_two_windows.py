@@ -1,0 +1,94 @@
+"""Two real windows, with real keys and a real clipboard: one hosts, and the other joins it."""
+
+import subprocess
+import sys
+from math import dist
+
+import pytest
+
+from tests.client.test_playing import Window
+from tests.support.matches import ROOT
+from tests.support.xvfb import virtual_display
+
+MENU, GAME = "front_end", "elimination"
+
+
+class OnlineWindow(Window):
+    def __init__(self, x, folder, left):
+        folder.mkdir()
+        env = {"SHELIAK_SETTINGS": str(folder / "settings.toml"), "SHELIAK_QUALITY": "low"}
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [sys.executable, ROOT / "tests/support/online_window.py"]
+        self.x, self.process = x, x.start(command, env, text=True, **pipes)
+        x.focus("Sheliak")
+        self.id = x.window
+        x.resize(960, 540)
+        x.xdotool("set_window", "--name", folder.name, self.id, "windowmove", self.id, left, 0)
+
+    def shows(self, text, screen):
+        return self.until(lambda state: any(text in one for one in state["texts"]), screen)
+
+    def fill(self, field, text):
+        self.click(field, MENU)
+        self.shows("Ctrl+U", MENU)
+        self.x.key("ctrl+u")
+        self.x.xdotool("type", "--", text)
+        self.keep("entry")
+        self.x.key("Return")
+        self.until(lambda state: "Done" not in state["buttons"], MENU)
+
+
+@pytest.mark.slow
+def test_one_window_hosts_and_another_pastes_its_join_line_plays_and_hears_it_end(tmp_path):
+    with virtual_display(1920, 720) as x:
+        ada = OnlineWindow(x, tmp_path / "ada", 0)
+        ada.shows("Elimination", MENU)
+        ada.keep("menu")
+        ada.click("Host a game", MENU)
+        while "Elimination" not in ada.shows("This computer only", MENU)["texts"][-22:]:
+            ada.click("Game", MENU)
+        ada.fill("Password", "open sesame")
+        ada.fill("Player name", "Ada")
+        ada.keep("host")
+        ada.click("Start hosting", MENU)
+        ada.shows("% loss", GAME)
+        x.key("Escape")
+        ada.click("Copy", GAME)
+        tick = ada.shows("Copied", GAME)["tick"]
+        ada.keep("hosting")
+        ada.until(lambda state: state["tick"] > tick + 10 and "ONLINE" in state["texts"], GAME)
+
+        bob = OnlineWindow(x, tmp_path / "bob", 960)
+        bob.click("Join a game", MENU)
+        bob.shows("Join line", MENU)
+        x.key("ctrl+v")
+        bob.shows("127.0.0.1:", MENU)
+        bob.fill("Player name", "Bob")
+        bob.click("Join the game", MENU)
+        bob.shows("needs a password", MENU)
+        bob.keep("refused")
+        x.key("Escape")
+        bob.fill("Password", "open sesame")
+        bob.keep("join")
+        bob.click("Join the game", MENU)
+        ada.shows("Bob joined", GAME)
+        ada.keep("joined")
+        state = bob.until(lambda s: s["phase"] == "Game.Playing" and s["places"]["Bob"], GAME)
+        start = state["places"]["Bob"]
+        x.key_down("w")
+        for window in (bob, ada):
+            window.until(lambda state: dist(state["places"]["Bob"] or start, start) > 3, GAME)
+        x.key_up("w")
+        x.key("F4")
+        bob.shows("only in a local match", GAME)
+        bob.keep("playing")
+
+        ada.process.kill()
+        bob.shows("the server has stopped", MENU)
+        bob.keep("stopped")
+        # The server holds the dead window's error stream open until it ends too.
+        assert "Traceback" not in ada.process.stderr.read()
+        x.key("Escape")
+        bob.click("Join a game", MENU)
+        bob.shows("LAST JOINED", MENU)
+        bob.keep("recent")
