@@ -55,6 +55,7 @@ nav:
           - saves.md
           - online.md
           - network.md
+          - hosting.md
       - The world:
           - maps.md
           - levels.md

@@ -8,9 +8,10 @@ import pytest
 
 from sheliak import Command
 from sheliak.core import Request
+from sheliak.match.contents import Contents
 from sheliak.net import protocol
 from sheliak.net.command_queue import CommandQueue
-from sheliak.net.contents import Contents, difference
+from sheliak.net.contents import difference
 from sheliak.net.protocol import Ask, Hello, Offer, Ready, write_message
 from sheliak.net.wire import WireError
 

@@ -55,6 +55,10 @@ def serve(out, *arguments):
         Path(out).write_bytes(encode(seen))
 
 
+def plain(value):
+    return msgspec.msgpack.decode(encode(value))
+
+
 def strays(replica):
     """The replicated fields of others' actors that do not hold what the last frame says."""
     found = set()
@@ -63,7 +67,7 @@ def strays(replica):
         for name, values in state.components.items() if not replica.owns(state.id) else ():
             for field, value in values.items() if name in actor.components else ():
                 held = getattr(actor.components[name], field)
-                if not isinstance(held, set | frozenset) and encode(held) != encode(value):
+                if not isinstance(held, set | frozenset) and plain(held) != plain(value):
                     found.add(f"{name}.{field}")
     return found
 

@@ -13,8 +13,9 @@ from sheliak.core import Command, CommandError, SheliakError
 from sheliak.gameplay.players import clean_name
 from sheliak.match import Replica
 from sheliak.match.catalog import check_own_features, on_map
+from sheliak.match.contents import contents_of
 
-from .contents import contents_of, difference
+from .contents import difference
 from .pacing import Pacer
 from .passwords import check_password
 from .protocol import (

@@ -4,9 +4,9 @@ from functools import cached_property
 
 from sheliak.content import Catalog
 from sheliak.match import Match
+from sheliak.match.contents import contents_of
 from sheliak.match.deltas import Broadcast
 
-from .contents import contents_of
 from .guest import Guest, Play
 from .protocol import Offer, write_message
 from .seats import Seats

@@ -15,8 +15,8 @@ import msgspec
 from msgspec import Meta
 
 from sheliak.core import Command, Request
+from sheliak.match.contents import Contents
 
-from .contents import Contents
 from .wire import WireError, read_commands, write_commands
 
 PROTOCOL = 1
