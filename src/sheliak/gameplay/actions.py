@@ -13,7 +13,7 @@ from .game import Game
 from .hud import Widget
 from .input import InputConfig, MappingContext
 from .pawn_data import PawnTemplate
-from .presentation import CueHandler, Presentation
+from .presentation import CueHandler, Presentation, Roster
 
 
 class _ForActors(Action):
@@ -105,12 +105,49 @@ class AddMappingContexts(_ForViewers):
             undo.add(presentation.input.add_context(game.library.get(context)))
 
 
+class _WidgetChoice:
+    """Shows the widgets that are added and not removed, in whichever order the actions come."""
+
+    def __init__(self, presentation: Presentation) -> None:
+        self._presentation = presentation
+        self._shown = HandleGroup()
+        self.added: Roster[tuple[str, Widget]] = Roster()
+        self.removed: Roster[str] = Roster()
+        self.added.changed.connect(self._show)
+        self.removed.changed.connect(self._show)
+
+    @classmethod
+    def of(cls, game: Game, presentation: Presentation) -> "_WidgetChoice":
+        if game.scene.find(cls) is None:
+            game.scene.provide(cls, cls(presentation))
+        return game.scene.get(cls)
+
+    def _show(self, _: None) -> None:
+        self._shown.close()
+        self._shown = HandleGroup()
+        for widget_id, widget in self.added.members:
+            if widget_id not in self.removed.members:
+                self._shown.add(self._presentation.widgets.add(widget))
+
+
 class AddWidgets(_ForViewers):
     widgets: tuple[Annotated[Ref[Widget], Bundle.CLIENT], ...]
 
     def _present(self, game: Game, presentation: Presentation, undo: HandleGroup) -> None:
+        choice = _WidgetChoice.of(game, presentation)
         for widget in self.widgets:
-            undo.add(presentation.widgets.add(game.library.get(widget)))
+            undo.add(choice.added.add((widget.id, game.library.get(widget))))
+
+
+class RemoveWidgets(_ForViewers):
+    """Leaves out widgets that other actions add, such as the team score of base's `hero`."""
+
+    widgets: tuple[Ref[Widget], ...]
+
+    def _present(self, game: Game, presentation: Presentation, undo: HandleGroup) -> None:
+        choice = _WidgetChoice.of(game, presentation)
+        for widget in self.widgets:
+            undo.add(choice.removed.add(widget.id))
 
 
 class AddAmbience(_ForViewers):

@@ -96,6 +96,7 @@ CLASSES: tuple[type, ...] = (
     actions.AddMappingContexts,
     actions.AddWidgets,
     actions.AllowSplitScreen,
+    actions.RemoveWidgets,
     # Abilities and their steps
     Death,
     Respawn,
