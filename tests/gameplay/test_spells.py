@@ -9,7 +9,7 @@ from sheliak.gameplay.hud import Scope
 from sheliak.gameplay.hud.expressions import parse_expression
 from sheliak.gameplay.presentation import CueHandler
 from sheliak.lab import Scenario
-from sheliak.match import HudModel, Replica
+from sheliak.match import HudModel, Replica, Why
 from sheliak.net import Link
 from tests.support.pages import read_page, write_files
 
@@ -152,6 +152,17 @@ def test_the_hud_reads_abilities_and_effects(duel):
         assert read("effects.Status.Hex.Burning.stacks") == 2
         assert read("effects.Status.Hex.fraction") == pytest.approx(0.75, abs=0.02)
         hud.close()
+
+
+def test_regeneration_does_not_crowd_a_cost_out_of_the_history(duel):
+    game, ada, _ = duel
+    why = Why(game)
+    why.record()
+    game.step()
+    game.press(ada, "Input.Dispel")
+    game.run(1.2)
+    history = why.attribute(ada, "Mana").find("history").because
+    assert [entry["by"] for entry in history] == [1, -15] and history[0]["count"] > 10
 
 
 def test_only_a_lasting_cue_can_repeat_a_visual():

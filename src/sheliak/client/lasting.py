@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sheliak.core import Cue, Triple
-from sheliak.gameplay.presentation import CueHandler
+from sheliak.core import Triple
 from sheliak.match import Replica
 
 from .assets import Assets
@@ -14,8 +13,6 @@ from .render.ornament import Ornament
 
 @dataclass
 class _Shown:
-    handler: CueHandler
-    cue: Cue
     prop: Ornament | None
     age: float = 0.0
     since_visual: float = 0.0
@@ -31,21 +28,24 @@ class LastingCues:
     ) -> None:
         self._replica, self._stage, self._assets = replica, stage, assets
         self._colour_of = colour_of
-        self._shown: list[_Shown] = []
-        self._listening = replica.presentation.played.connect(self._begin)
+        self._shown: dict[tuple[int, int], _Shown] = {}
+        """By the identity of the handler, and the actor's id."""
 
     def close(self) -> None:
-        self._listening.close()
-        for shown in tuple(self._shown):
-            self._end(shown)
+        self._keep({})
 
     def update(self, dt: float, blend: float) -> None:
-        replica = self._replica
-        for shown in tuple(self._shown):
-            handler, actor = shown.handler, replica.scene.actors.get(shown.cue.actor or 0)
-            if actor is None or shown.cue not in replica.scene.cues.lasting:
-                self._end(shown)
+        replica, kept = self._replica, {}
+        for handler, cue in replica.presentation.lasting:
+            actor = replica.scene.actors.get(cue.actor or 0)
+            if actor is None or (handler.only_mine and not replica.owns(actor.id)):
                 continue
+            if (key := (id(handler), actor.id)) in kept:
+                continue
+            if (shown := self._shown.get(key)) is None:
+                mesh = None if handler.prop is None else self._assets.prop(handler.prop.id).mesh
+                shown = _Shown(None if mesh is None else self._stage.add_ornament(mesh))
+            kept[key] = shown
             (position, yaw), colour = replica.pose(actor, blend), self._colour_of(actor.team)
             shown.age += dt
             shown.since_visual += dt
@@ -56,18 +56,10 @@ class LastingCues:
                 shown.since_visual %= handler.every
                 visual = replica.game.library.get(handler.visual)
                 self._stage.play(visual, position, None, None, colour)
+        self._keep(kept)
 
-    def _begin(self, played: tuple[CueHandler, Cue]) -> None:
-        handler, cue = played
-        if handler.only_mine and not self._replica.owns(cue.actor):
-            return
-        if handler.prop is not None:
-            prop = self._stage.add_ornament(self._assets.prop(handler.prop.id).mesh)
-            self._shown.append(_Shown(handler, cue, prop))
-        elif handler.every is not None:
-            self._shown.append(_Shown(handler, cue, None))
-
-    def _end(self, shown: _Shown) -> None:
-        self._shown = [other for other in self._shown if other is not shown]
-        if shown.prop is not None:
-            shown.prop.close()
+    def _keep(self, kept: dict[tuple[int, int], _Shown]) -> None:
+        for key, shown in self._shown.items():
+            if key not in kept and shown.prop is not None:
+                shown.prop.close()
+        self._shown = kept

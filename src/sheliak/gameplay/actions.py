@@ -166,6 +166,8 @@ class AddCueHandlers(_ForViewers):
         for handler in self.handlers:
 
             def play(cue: Cue, handler: CueHandler = handler) -> None:
+                if handler.prop is not None or handler.every is not None:
+                    presentation.note_lasting(handler, cue)
                 if cue.event == handler.on:
                     presentation.played.emit((handler, cue))
 

@@ -70,6 +70,18 @@ class Presentation:
         """Sounds that loop."""
         self.played: Signal[tuple[CueHandler, Cue]] = Signal()
         """Emits each cue with each handler that takes it."""
+        self.lasting: list[tuple[CueHandler, Cue]] = []
+        """The cues that are on, with each handler that shows something meanwhile."""
+
+    def note_lasting(self, handler: CueHandler, cue: Cue) -> None:
+        if cue.event == "added":
+            self.lasting.append((handler, cue))
+        elif cue.event == "removed":
+            for index, (owner, added) in enumerate(self.lasting):
+                same = (added.tag, added.actor, added.key) == (cue.tag, cue.actor, cue.key)
+                if same and owner is handler:
+                    del self.lasting[index]
+                    return
 
     def play_assets(self, cue: Cue) -> None:
         """Play the sound and the visual that a cue itself names."""

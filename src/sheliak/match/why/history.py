@@ -158,7 +158,8 @@ class History:
     def _changed(self, actor: Actor, name: str, change: tuple[float, float]) -> None:
         new, old = change
         answer = said("change", f"from {number(old)} to {number(new)}", by=new - old)
-        self._add(actor, ("attribute", name), lambda: answer)
+        # Equal steps, such as those of regeneration, must not crowd out the rest.
+        self._add(actor, ("attribute", name), lambda: answer, round(new - old, 6))
 
     def _branched(self, actor: Actor, change: BranchChange) -> None:
         text = f"{' > '.join(change.path) or 'idle'} ({change.reason})"
