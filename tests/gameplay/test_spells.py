@@ -10,6 +10,7 @@ from sheliak.gameplay.hud.expressions import parse_expression
 from sheliak.gameplay.presentation import CueHandler
 from sheliak.lab import Scenario
 from sheliak.match import HudModel, Replica, Why
+from sheliak.motion import Montages
 from sheliak.net import Link
 from tests.support.pages import read_page, write_files
 
@@ -27,6 +28,10 @@ camera = "third_person"
 input_config = "hero"
 ability_sets = ["hero", "mana", "spells"]""",
     "ability_sets/spells.toml": 'abilities = [{ ability = "dispel", input = "Input.Dispel" }]',
+    "abilities/wave.toml": """[[steps]]
+type = "PlayMontage"
+montage = { clip = "cheer", seconds = 2 }
+wait = true""",
     "experiences/spells.toml": """map = "yard"
 pawn_data = "mage"
 teams = [{ name = "Blue" }, { name = "Red" }]
@@ -152,6 +157,17 @@ def test_the_hud_reads_abilities_and_effects(duel):
         assert read("effects.Status.Hex.Burning.stacks") == 2
         assert read("effects.Status.Hex.fraction") == pytest.approx(0.75, abs=0.02)
         hud.close()
+
+
+def test_a_montage_that_is_written_inside_an_ability_reaches_other_viewers(duel):
+    game, ada, bob = duel
+    with Replica(game.catalog, "spells") as replica:
+        link = Link(game, replica, ada)
+        bob.abilities.grant(game.game.asset("spells:abilities/wave", Ability)).activate()
+        for _ in range(10):
+            link.tick()
+        seen = replica.scene.actors[bob.pawn.id].get(Montages).showing()
+        assert [montage.clip for montage, _ in seen] == ["cheer"]
 
 
 def test_regeneration_does_not_crowd_a_cost_out_of_the_history(duel):

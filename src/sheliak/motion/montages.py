@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any
 
 from .. import content
+from ..content.inline import find_within, name_within
 from ..core import Clock, Component, MontagePlayer, SheliakError, Signal, Timer, replicated
 from .montage import Montage
 
@@ -17,7 +18,7 @@ PREDICTION_SECONDS = 1.0
 STALE_SECONDS = 0.3
 
 Entry = tuple[str, int, float]
-"""A montage's id, the tick that it started on, and its rate."""
+"""A montage's name, the tick that it started on, and its rate."""
 
 
 class MontagePlayback:
@@ -26,6 +27,7 @@ class MontagePlayback:
     def __init__(
         self,
         montage: Montage,
+        name: str,
         tick: int,
         rate: float,
         clock: Clock,
@@ -33,6 +35,8 @@ class MontagePlayback:
         on_over: Callable[["MontagePlayback"], None],
     ) -> None:
         self.montage = montage
+        self.name = name
+        """What a replica finds it by. One that was made in Python has none, and is not sent."""
         self.tick = tick
         self.rate = rate
         self.events: Signal[str] = Signal()
@@ -52,7 +56,7 @@ class MontagePlayback:
 
     @property
     def entry(self) -> Entry:
-        return self.montage.id, self.tick, self.rate
+        return self.name, self.tick, self.rate
 
     def time_at(self, now: float) -> float:
         """How far into the montage it is, in the montage's own seconds."""
@@ -108,6 +112,8 @@ class Montages(Component, MontagePlayer):
         """Emits the tag of every montage's events."""
         self._own: list[MontagePlayback] = []
         self._followed: list[MontagePlayback] = []
+        self._inline_names: dict[int, tuple[Montage, str]] = {}
+        """Each entry keeps its montage alive, so that its id stays its own."""
         self._seen: list[Entry] = []
         self._unconfirmed: list[Entry] = []
 
@@ -163,7 +169,17 @@ class Montages(Component, MontagePlayer):
         return montage.hold and montage.slot == "full" and playback in self._followed
 
     def _begin(self, montage: Montage, tick: int, rate: float) -> MontagePlayback:
-        return MontagePlayback(montage, tick, rate, self.scene.clock, self.event.emit, self._forget)
+        name, clock = montage.id or self._inline_name(montage), self.scene.clock
+        return MontagePlayback(montage, name, tick, rate, clock, self.event.emit, self._forget)
+
+    def _inline_name(self, montage: Montage) -> str:
+        known = self._inline_names.get(id(montage))
+        if known is None:
+            library = self.scene.find(content.Library)
+            known = montage, "" if library is None else name_within(library, montage)
+            if known[1]:
+                self._inline_names[id(montage)] = known
+        return known[1]
 
     def _drop(self, playbacks: list[MontagePlayback]) -> None:
         for playback in playbacks:
@@ -180,7 +196,7 @@ class Montages(Component, MontagePlayer):
 
     def _publish(self) -> None:
         if self.scene.authority:
-            self.playing = tuple([playback.entry for playback in self._own if playback.montage.id])
+            self.playing = tuple([playback.entry for playback in self._own if playback.name])
 
     def _follow(self) -> None:
         entries = [(str(name), int(tick), float(rate)) for name, tick, rate in self.playing]
@@ -194,12 +210,12 @@ class Montages(Component, MontagePlayer):
         for name, tick, rate in fresh:
             if self._confirm(name, tick):
                 continue
-            montage = self.scene.get(content.Library).get(name)
+            montage = find_within(self.scene.get(content.Library), name)
             if not isinstance(montage, Montage) or not (isfinite(rate) and rate > 0):
                 raise SheliakError(f"{self.actor} cannot play {name!r} at the rate {rate}")
             clock = self.scene.clock
             self._followed.append(
-                MontagePlayback(montage, tick, rate, clock, self.event.emit, lambda _: None)
+                MontagePlayback(montage, name, tick, rate, clock, self.event.emit, lambda _: None)
             )
             # A prediction that has ended only holds its pose, which a newer montage replaces.
             self._drop(
