@@ -56,6 +56,7 @@ nav:
           - online.md
           - network.md
           - hosting.md
+          - replication.md
       - The world:
           - maps.md
           - levels.md

@@ -1,6 +1,7 @@
 """Commands and frames as bytes. What arrives is checked; nothing in it is ever run."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated
 
 import msgspec
@@ -33,10 +34,14 @@ def write_command(command: Command) -> bytes:
     return encode(command)
 
 
-def read_command(data: bytes | msgspec.Raw) -> Command:
+def read_command(data: bytes) -> Command:
     check_size("command", len(data), MAX_COMMAND_BYTES)
     with refusing("command"):
         return _decode_command(data)
+
+
+# A client repeats each command until it hears that it has arrived.
+_read_repeated = lru_cache(1024)(read_command)
 
 
 def write_commands(commands: Sequence[Command]) -> bytes:
@@ -48,7 +53,7 @@ def read_commands(data: bytes) -> list[Command]:
     check_size("batch of commands", len(data), MAX_BATCH_BYTES)
     with refusing("command"):
         batch = _decode_batch(expand(data, MAX_BATCH_BYTES))
-    return [read_command(command) for command in batch]
+    return [_read_repeated(bytes(command)) for command in batch]
 
 
 def read_frame(data: bytes) -> Frame:

@@ -5,6 +5,8 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import msgspec
+
 from sheliak.core import Actor, Component, Scene
 
 from ..frames import UNENCODABLE, encode, encode_actor
@@ -14,6 +16,7 @@ from .phrases import Phrasebook
 from .rounding import GAIT, PER_DEGREE, PER_METRE, PITCH, is_gait, is_pitch, steps
 
 _STILL = (0, 0, 0, 0)
+_decode = msgspec.msgpack.Decoder().decode
 _Names = Mapping[str, Collection[str]]
 
 
@@ -92,7 +95,7 @@ def capture_public(scene: Scene, last: Public, book: Phrasebook) -> Public:
             records[actor_id] = was
             continue
         value = (*head, _fields(actor, layout.besides[lanes]), lanes)
-        record = records[actor_id] = Record(value, mark, number)
+        record = records[actor_id] = Record(_decode(encode(value)), mark, number)
         if was is None:
             book.sample_actor(actor.kind, actor.recipe, record.value)
         else:
@@ -107,30 +110,36 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
     for actor in owned:
         components = actor.components
         layout, was = _layout(components), last.get(actor.id)
-        read: Any
         if actor.kind == "controller":
-            place = [steps(metres, PER_METRE) / PER_METRE for metres in actor.position]
-            yaw = steps(actor.yaw, PER_DEGREE) / PER_DEGREE
-            head = (actor.id, actor.kind, actor.recipe, actor.owner, actor.team)
-            read = (*head, place, yaw, _fields(actor, layout.all))
+            records[actor.id] = _hidden(actor, layout, was, number)
+            continue
+        marks = [_mark(actor, get(components[name])) for name, get in layout.private_getters]
+        if was is None or was.mark[0] is not layout:
+            value: dict[str, Any] = {name: {} for name in layout.private}
+            old_marks = [b""] * len(marks)
+        elif was.mark[1] == marks:
+            records[actor.id] = was
+            continue
         else:
-            read = {name: get(components[name]) for name, get in layout.private_getters}
-        mark = _mark(actor, (layout.mark, read))
-        if was is None or was.mark != mark:
-            value = read if type(read) is tuple else _named(layout.private, read)
-            was = Record(value, mark, number)
-        records[actor.id] = was
+            value, old_marks = was.value.copy(), was.mark[1]
+        for (name, _), mark, old in zip(layout.private_getters, marks, old_marks, strict=True):
+            if mark != old:
+                # A getter of one field gives its value, and one of several gives a tuple.
+                fields, read = layout.private[name], _decode(mark)
+                value[name] = dict(zip(fields, read if len(fields) > 1 else [read], strict=True))
+        records[actor.id] = Record(value, (layout, marks), number)
     return records
 
 
-def _named(names: _Names, read: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """A getter of one field gives its value, and one of several gives a tuple."""
-    return {
-        name: dict(zip(fields, read[name] if len(fields) > 1 else [read[name]], strict=True))
-        if fields
-        else {}
-        for name, fields in names.items()
-    }
+def _hidden(actor: Actor, layout: _Layout, was: Record | None, number: int) -> Record:
+    head = (actor.id, actor.kind, actor.recipe, actor.owner, actor.team)
+    fields = _fields(actor, layout.all)
+    mark = (None, _mark(actor, (head, *actor.position, actor.yaw, fields)))
+    if was is not None and was.mark == mark:
+        return was
+    place = [steps(metres, PER_METRE) / PER_METRE for metres in actor.position]
+    yaw = steps(actor.yaw, PER_DEGREE) / PER_DEGREE
+    return Record(_decode(encode((*head, place, yaw, fields))), mark, number)
 
 
 def _mark(actor: Actor, values: Any) -> bytes:

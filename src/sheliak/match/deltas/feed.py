@@ -53,7 +53,8 @@ class Feed:
         if player is not None and player.attached and player.controller is not None:
             self._acknowledged = player.controller.sequence
             self._accepted += [(number, *pair) for pair in player.abilities.take_accepted()]
-        self._events += [(number, *entry) for entry in events]
+        if events:
+            self._events += [(number, *entry) for entry in events]
         if number - self._heard > len(self._broadcast.news):
             self.overrun = True
             self.heard(number - len(self._broadcast.news))

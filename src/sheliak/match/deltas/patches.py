@@ -10,12 +10,6 @@ A patch is one of:
 
 from typing import Any
 
-import msgspec
-
-from ..frames import encode
-
-_decode = msgspec.msgpack.Decoder().decode
-
 
 def diff(old: Any, new: Any) -> Any:
     kind = type(new)
@@ -37,7 +31,7 @@ def diff(old: Any, new: Any) -> Any:
     return {
         index: diff(was, now)
         for index, (was, now) in enumerate(zip(old, new, strict=True))
-        if was != now or type(was) is not type(now)
+        if was is not now and (was != now or type(was) is not type(now))
     }
 
 
@@ -71,8 +65,9 @@ class Record:
 
     __slots__ = ("_patches", "mark", "since", "value")
 
-    def __init__(self, value: Any, mark: bytes, since: int) -> None:
-        self.value = _decode(encode(value))
+    def __init__(self, value: Any, mark: Any, since: int) -> None:
+        self.value = value
+        """Plain data, which nothing changes."""
         self.mark = mark
         """Quick to make, and different if the value is."""
         self.since = since
