@@ -80,6 +80,7 @@ class Session:
         on_action: Callable[[str, str], None],
         pictures: Callable[[str], Any],
         view_name: str | None = None,
+        region: tuple[float, float, float, float] = _WHOLE,
     ) -> None:
         """Start drawing. `values` are the HUD's paths that the window, not the replica, knows."""
         self.feed.start()
@@ -106,14 +107,14 @@ class Session:
         self._views = self._parts.add(HandleGroup())
         for seat, half in zip(self.seats, _HALVES, strict=False):
             seat.values, seat.halved = values, split and not self._shared_view
-            self._open_view(seat, display, half if seat.halved else _WHOLE, view_name)
+            self._open_view(seat, display, half if seat.halved else region, view_name)
             if split:
                 screen = Screen(display.base, seat, partial(act, seat), image, half)
                 screen.hears_keyboard = seat.number == 1
                 seat.screen = self._parts.add(screen)
         # The whole window's screen, made last so that it is drawn over the halves.
         self.screen = self._parts.add(
-            Screen(display.base, self, partial(act, self.seats[0]), image)
+            Screen(display.base, self, partial(act, self.seats[0]), image, region)
         )
         if not split:
             self.seats[0].screen = self.screen

@@ -1,4 +1,4 @@
-"""What a match is made of, as digests, so that a client or a replay can tell that it has the same."""
+"""What a match is made of, as digests, so that a client or a replay can tell if it differs."""
 
 import json
 from collections.abc import Iterable, Iterator

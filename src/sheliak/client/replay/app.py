@@ -27,6 +27,7 @@ _JUMPS = {"arrow_left": -5, "arrow_right": 5, "page_up": -30, "page_down": 30}
 """Seconds."""
 _REST = 0.15
 """Seconds for which a dragged pointer stays still before the picture follows it."""
+_SLACK = 0.002
 _SHORTEST_FRAME = 1 / 120
 _SHORTEST_LOADING_FRAME = 1 / 15
 _LONGEST_FRAME = 0.25
@@ -103,6 +104,7 @@ class ReplayApp:
             self._play(dt)
         elif (feed := self.theatre.feed).load_more(0.01):
             self._loading.close()
+            self.theatre.floor = self.timeline.share_of_window
             self.theatre.open()
         else:
             self._loading.update(dt, feed.progress, feed.status)
@@ -173,10 +175,12 @@ class ReplayApp:
         target, self._target = self._target, None
         ended = theatre.feed.ended
         played = 0.0 if self.paused or ended or dragged is not None else dt * self.speed
+        floor = self.timeline.share_of_window if self._shown else 0.0
         if target == theatre.tick + 1:
             played = (2.0 - theatre.feed.blend) / recording.tick_rate
-        elif target not in (None, theatre.tick):
-            theatre.seek(target)
+        elif target not in (None, theatre.tick) or abs(floor - theatre.floor) > _SLACK:
+            theatre.floor = floor
+            theatre.seek(theatre.tick if target is None else target)
             played = 0.0
         theatre.update(dt, played)
 

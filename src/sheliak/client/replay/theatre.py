@@ -36,6 +36,8 @@ class Theatre:
     ) -> None:
         self.recording = recording
         self.free_view: View | None = None
+        self.floor = 0.0
+        """The share of the window's height that the next seek leaves free, at the bottom."""
         self.session: Session | None = None
         self._display, self._audio, self._menu = display, audio, menu
         self._settings, self._catalog = settings, catalog
@@ -112,7 +114,8 @@ class Theatre:
     def _show(self, tick: int) -> None:
         session = self.session = self._showing.add(Session(self._audio, self.feed, self._settings))
         values: dict[str, Any] = {**self._menu.values, "controls": []}
-        session.show(self._display, values, lambda *_: None, self._menu.picture)
+        region = (0.0, 1.0, self.floor, 1.0)
+        session.show(self._display, values, lambda *_: None, self._menu.picture, region=region)
         session.screen.hears_keyboard = False
         session.world.free_view = self.free_view
         dt = 1 / self.recording.tick_rate

@@ -38,7 +38,7 @@ def numbered(path: str | PathLike[str], number: int) -> Path:
 
 
 class Recorder:
-    """Records a match until either is closed. Begin before its first tick, or it cannot be verified.
+    """Records a match until either is closed. Only one begun before the first tick verifies.
 
     A path that cannot be written is refused at once. A later failure, such as a full disk, only
     ends the recording, with a warning; `failure` then says why.
@@ -138,6 +138,7 @@ class Recorder:
         if stepped:
             given = journal.asked | {player.id: one for player, one in game.commands.items()}
             moment.commands = {key: command_sample(one) for key, one in given.items()}
+            self._sampler.weight += sum(len(encode(one.values)) for one in moment.commands.values())
         moment.changes, self._changes_taken = journal.changes[self._changes_taken :], 0
         moment.cues, moment.events, self._cues, self._events = self._cues, self._events, [], []
         moment.lasting = [stored_cue(cue) for cue in game.scene.cues.lasting]

@@ -14,6 +14,8 @@ MAX_CHUNK_TICKS = 300
 MAX_ACTORS = 8192
 """At one time."""
 MAX_FIELDS = 512
+MAX_VALUES = 500_000
+"""Of all the fields in one chunk."""
 MAX_TICK_RATE = 1000
 
 _T = TypeVar("_T")

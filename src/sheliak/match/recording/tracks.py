@@ -10,7 +10,7 @@ import msgspec
 
 from .container import ReplayError
 from .moments import OWN_KEYS, Moment, Sample
-from .schema import MAX_ACTORS, MAX_FIELDS, Column, Life, Play, Standing, Track
+from .schema import MAX_ACTORS, MAX_FIELDS, MAX_VALUES, Column, Life, Play, Standing, Track
 
 _DIVISORS = (1, 10, 16, 100, 127, 200, 1000)
 """The steps in which commands and frames are quantised. The file names the one that it used."""
@@ -42,6 +42,9 @@ def pack(moments: Sequence[Moment], standing: Standing) -> Play:
 def unpack(play: Play, first: int) -> Iterator[Moment]:
     if any(life.keys[: len(OWN_KEYS)] != OWN_KEYS for life in play.actors):
         raise ReplayError("an actor has no place")
+    tracks = (track for life in (*play.actors, *play.commands) for track in life.tracks)
+    if sum(len(track.gaps) + 1 for track in tracks) > MAX_VALUES:
+        raise ReplayError(f"a chunk holds more than the limit of {MAX_VALUES} values")
     actors, commands = _samples(play.actors), _samples(play.commands)
     changes, cues, events = _by_offset(play.changes), _by_offset(play.cues), _by_offset(play.events)
     lasting_from = dict(play.lasting)

@@ -12,7 +12,6 @@ from sheliak.gameplay.roster import Slot
 from sheliak.gameplay.saves.travel import Trip
 
 from ..catalog import open_catalog
-from ..frames import encode
 from ..match import Match
 from .container import ReplayError
 from .moments import Moment, Sample
@@ -72,7 +71,11 @@ def verify(recording: Recording, catalog: Catalog | None = None) -> Verdict:
                 began = time.process_time()
                 match.step({player: one for player, one in commands.items() if one is not None})
                 spent += time.process_time() - began
-            if difference := _compare(moment, sampler.moment()):
+            try:
+                difference = _compare(moment, sampler.moment())
+            except RecursionError:
+                raise ReplayError(f"{recording.name}: a value is nested too deeply") from None
+            if difference is not None:
                 break
     return Verdict(difference, tuple(dict.fromkeys(notes)), spent)
 
@@ -157,7 +160,8 @@ def _fields(sample: Sample) -> dict[str, Any]:
 
 def _unlike(name: str, old: Any, new: Any) -> tuple[str, Any, Any] | None:
     """The innermost named part that differs."""
-    if old == new or (isinstance(old, type(new)) and encode(old) == encode(new)):
+    # By their text too, since a NaN equals nothing.
+    if old == new or repr(old) == repr(new):
         return None
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
@@ -170,4 +174,4 @@ def _describe(key: int, moment: Moment) -> str:
     sample = moment.actors[key]
     owner = moment.actors.get(sample.values[0]) if isinstance(sample.values[0], int) else None
     name = owner and _fields(owner).get("Player.nickname")
-    return f"actor {key} ({sample.template or sample.kind}{f' of {name}' if name else ''})"
+    return f"actor {key} ({sample.template or sample.kind}{f' of {name!s:.40}' if name else ''})"
