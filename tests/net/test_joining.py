@@ -8,11 +8,13 @@ import pytest
 from sheliak import Command
 from sheliak.core import Request, SheliakError
 from sheliak.match import open_catalog
+from sheliak.match.recording import Recorder, Recording, verify
 from sheliak.net import ConnectionState, read_password, reception
 from sheliak.net.protocol import PROTOCOL, Hello, Ready, own_version, write_message
 from sheliak.net.transport import Identity
 from tests.support import matches
 from tests.support.online import Lan
+from tests.support.relay import ROUGH
 
 PLAYING, CLOSED = ConnectionState.PLAYING, ConnectionState.CLOSED
 
@@ -200,6 +202,23 @@ def test_the_next_match_keeps_the_clients():
         lan.network.advance(0.1)
         link.poll()
         assert (link.state, link.reason) == (CLOSED, "the server has stopped")
+
+
+@pytest.mark.slow
+def test_a_recording_with_joins_leaves_and_loss_verifies(tmp_path):
+    file = tmp_path / "served.replay"
+    with Lan(conditions=ROUGH, bots=2, on_match=lambda match: Recorder(match, file)) as lan:
+        token = None
+        for _ in range(2):
+            link = lan.join(token=token)
+            lan.pilots[link] = lambda: Command(move=(1, 1), yaw=lan.match.tick, held=matches.FIRE)
+            lan.run(2)
+            token = link.token
+            link.close()
+            lan.until(lambda: not lan.server.players)
+        ticks = lan.match.tick
+    with Recording(file) as recording:
+        assert recording.last_tick == ticks and verify(recording, lan.catalog).difference is None
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from sheliak import Command
-from sheliak.core import Request
+from sheliak.core import Request, TagRegistry
 from sheliak.match.contents import Contents
 from sheliak.net import protocol
 from sheliak.net.command_queue import CommandQueue
@@ -20,7 +20,7 @@ COMMANDS = [Command((0, 1), 9, 2, (1, 2, 3), ("Input.Jump",), sequence=n) for n 
 
 
 def run_input(data):
-    queue = CommandQueue({"Input.Jump"}, 30)
+    queue = CommandQueue(TagRegistry(["Input.Jump"]), 30)
     for command in protocol.read_input(data).commands:
         queue.add(command)
     for _ in range(4):

@@ -5,7 +5,9 @@ import json
 import logging
 import os
 import secrets
+import shlex
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,7 +20,7 @@ import typer
 from . import options
 from .opening import open_content
 from .replay import recording_to
-from .terminal import quoted_for_shell, say
+from .terminal import say
 
 if TYPE_CHECKING:
     from sheliak.net import Server
@@ -96,19 +98,25 @@ def serve(
             fields = {"address": server.address, "port": server.port}
             say(json.dumps({**fields, "fingerprint": server.fingerprint}), out)
         else:
-            _announce(server, host, password_file, out)
+            line = _join_line(server.address, password_file, content or [], sets or [])
+            _announce(server, host, line, out)
         server.run(stop)
     if not as_json:
         with suppress(BrokenPipeError):
             say("The server has stopped.")
 
 
-def _announce(server: "Server", host: str, password_file: Path | None, out: TextIO) -> None:
-    line = f"sheliak play --connect '{server.address}'"
-    if os.name == "nt":
-        line = line.replace("'", '"')
-    if password_file is not None:
-        line += f" --password-file {quoted_for_shell(password_file)}"
+def _join_line(
+    address: str, password_file: Path | None, content: list[Path], sets: list[str]
+) -> str:
+    words = ["sheliak", "play", "--connect", address]
+    words += [] if password_file is None else ["--password-file", str(password_file)]
+    words += [word for folder in content for word in ("--content", str(folder))]
+    words += [word for text in sets for word in ("--set", text)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _announce(server: "Server", host: str, line: str, out: TextIO) -> None:
     say(f"Serving {server.match.experience_id}. To join:\n\n  {line}\n", out)
     with suppress(ValueError):
         address = ipaddress.ip_address(host)

@@ -15,3 +15,7 @@ class Allowance:
         if left >= 1:
             self._left, self._as_of = left - 1, now
         return left >= 1
+
+    def charge(self, amount: float) -> None:
+        """Take more for what proved costly, into debt if need be."""
+        self._left -= amount

@@ -1,13 +1,13 @@
 """The server's jitter buffer: whatever a client sends, one checked command comes out each tick."""
 
 from collections import deque
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 from math import dist
 
 from msgspec.structs import replace
 
-from sheliak.core import Command, Request, Triple
+from sheliak.core import Command, Request, TagRegistry, Triple
 from sheliak.core.command import MAX_INPUTS
 
 from .wire import WireError
@@ -27,7 +27,7 @@ _DEBUG_REQUESTS = ("debug.", "inspector.", "why.")
 class CommandQueue:
     """`tags` are the declared ones: a command keeps no others."""
 
-    def __init__(self, tags: Container[str], tick_rate: int) -> None:
+    def __init__(self, tags: TagRegistry, tick_rate: int) -> None:
         self.received = 0
         """The sequence number of the newest command."""
         self.starved = False

@@ -178,7 +178,7 @@ class Connection:
         self._number, self._tick_seconds = number, 1 / tick_rate
         self._frames, self._pacer = FrameReceiver(), Pacer(tick_rate)
         self._unheard: deque[Command] = deque(maxlen=_MOST_REPEATED)
-        self._sequence = 0
+        self._sequence: int = 0
         self._heard = self._sent = self._clock()
         self._seated = False
 

@@ -1,8 +1,6 @@
 """One client, as its server sees it."""
 
-from collections.abc import Container
-
-from sheliak.core import Command
+from sheliak.core import Command, TagRegistry
 from sheliak.gameplay.players import Player
 from sheliak.match.deltas import Broadcast
 
@@ -51,7 +49,7 @@ class Play:
         number: int,
         player: Player,
         broadcast: Broadcast,
-        tags: Container[str],
+        tags: TagRegistry,
         now: float,
     ) -> None:
         tick_rate = player.scene.clock.tick_rate
@@ -68,6 +66,8 @@ class Play:
             if not self._inputs.spend(now):
                 break
             number, ack, commands = read_input(datagram)
+            # They are compressed, so a small datagram can hold much work.
+            self._inputs.charge(sum(map(_weight, commands)))
             if number == self._number:
                 heard = True
                 self.frames.acknowledge(ack)
@@ -89,3 +89,10 @@ class Play:
 
     def close(self) -> None:
         self.frames.close()
+
+
+def _weight(command: Command) -> float:
+    """As a share of a datagram."""
+    parts = (command.held, command.pressed, command.released)
+    values = sum(4 + len(request.values) for request in command.requests)
+    return (4 + sum(map(len, parts)) + values) / 100
