@@ -2,7 +2,9 @@
 
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 from math import dist
+from random import Random
 
 import pytest
 
@@ -12,10 +14,11 @@ from sheliak.core import CommandError, Component, replicated
 from sheliak.gameplay import Appearance, Inventory, QuickBar
 from sheliak.gameplay.items.abilities import ItemCost
 from sheliak.gameplay.rewind import Rewind
-from sheliak.match import Replica
+from sheliak.match import Recording, Replica
+from sheliak.match.recording.verifying import verify
 from sheliak.motion import Montages
 from sheliak.net import Link
-from tests.support import ninja_band
+from tests.support import ninja_band, trials
 from tests.support.arena import Garden
 from tests.support.matches import heard, open_match, place, rounds, set_rounds
 from tests.support.trials import FIRE, IDLE, NO_REWIND, Pair, linked, played
@@ -181,7 +184,7 @@ def test_a_blow_lands_on_a_runner_where_the_player_saw_them(overrides):
         place(ada, (0, 0, 0))
         place(bob, (0.9, -2, 0))
         pair.run(10, other=run)
-        while replica.pose(pair.other, 1)[0].y < 1.8:
+        while replica.pose(pair.other, 1)[0].y < 1.0:
             pair.step(Command(yaw=0), run)
         pair.step(Command(yaw=0, pressed="Input.Weapon.Melee"), run)
         pair.run(15, other=run)
@@ -220,3 +223,60 @@ def test_history_is_kept_only_while_a_player_looks_at_the_past():
 def test_a_view_tick_must_be_a_tick(tick):
     with pytest.raises(CommandError, match="view_tick"):
         Command(view_tick=tick)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_any_mashing_among_bots_on_a_bad_link_ends_as_the_match_has_it(seed):
+    keys = [f"Input.Weapon.{name}" for name in ("Reload", "Melee", "Grenade", "Aim")]
+    keys += [f"Input.{name}" for name in ("Slot.1", "Slot.2", "Slot.Next", "Jump", "Ability.Dash")]
+    random, fired = Random(seed), Counter()
+
+    def count(side, cue):
+        fired[side] += bool(cue.key) and cue.tag.startswith("Cue.Weapon.Fire")
+
+    with (
+        open_match(players=["Ada"], bots=3, seed=seed) as match,
+        Replica(match.catalog, "range", predict=True) as replica,
+    ):
+        ada = match.players[0]
+        link = Link(match, replica, ada, 0.15, jitter=0.06, loss=0.1, seed=seed)
+        for side, scene in (("match", match.scene), ("replica", replica.scene)):
+            scene.cues.tap.connect(partial(count, side))
+        for _ in range(250):
+            held, pressed = (
+                random.choice([(), FIRE, FIRE]),
+                random.sample(keys, random.randrange(2)),
+            )
+            move = (random.uniform(-1, 1), random.uniform(-1, 1))
+            for tick in range(random.randint(1, 12)):
+                link.tick(Command(move, 0, held=held, pressed=() if tick else pressed))
+        for bot in match.players[1:]:
+            match.leave(bot)
+        for _ in range(330):
+            link.tick(IDLE)
+        me = replica.player
+        assert arms(me) == arms(ada) and me.pawn.position == ada.pawn.position
+        assert me.abilities.tags.as_dict() == ada.abilities.tags.as_dict()
+        numbers = [sorted(grant.number for grant in p.abilities.grants) for p in (me, ada)]
+        assert numbers[0] == numbers[1] and not me.abilities.running
+    print(fired)
+    # Up to three shots go off between a death and the news of it.
+    assert 100 < fired["match"] <= fired["replica"] <= fired["match"] + 3 * ada.deaths
+
+
+@pytest.mark.slow
+def test_a_recording_of_rewound_hits_verifies(tmp_path):
+    content, path = trials.catalog(), tmp_path / "online.replay"
+    with (
+        Match("gallery", catalog=content, players=["Ada", "Bob"], record=path) as match,
+        Replica(content, "gallery", predict=True) as ada,
+        Replica(content, "gallery", predict=True) as bob,
+    ):
+        link = Link(match, ada, match.players[0], 0.15, jitter=0.04, loss=0.05)
+        link.add(bob, match.players[1])
+        pair = Pair(ada, link.tick, match)
+        pair.run(30)
+        assert trials.shoot(pair, 90)["hits"] >= 28
+    with Recording(path) as recording:
+        assert verify(recording, content).difference is None

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 # How many commands a predicted cue is remembered after the server has got past it.
 _MEMORY = 64
 _MAX_ADOPTED = 256
-NEAR_KEYS = 6
-"""The server may do what a replica predicted this many commands sooner or later."""
+NEAR_KEYS = 15
+"""The server may do what a replica predicted this many commands sooner or later: a round trip."""
 
 
 def avatar_id(system: "AbilitySystem | None") -> int | None:

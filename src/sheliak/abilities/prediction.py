@@ -187,7 +187,8 @@ class Journal:
     def _adopt(self, key: int, name: str, acknowledged: int) -> bool:
         """Take an activation that the server began a little sooner or later for a prediction's.
 
-        That happens when commands reach it late, and it repeats or merges them.
+        That happens when it repeats or merges late commands, or when a key is held for something
+        that the replica has yet to hear is possible, as at a respawn.
         """
         for prediction in self.predictions:
             grant = prediction.use.grant
