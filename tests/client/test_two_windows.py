@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import time
 from math import dist
 
 import pytest
 
-from tests.client.test_playing import Window
+from sheliak.net import Server
+from tests.client.test_playing import PATIENCE, Window
+from tests.support.commands import sheliak
 from tests.support.matches import ROOT
 from tests.support.xvfb import virtual_display
 
@@ -24,6 +27,8 @@ class OnlineWindow(Window):
         self.id = x.window
         x.resize(960, 540)
         x.xdotool("set_window", "--name", folder.name, self.id, "windowmove", self.id, left, 0)
+        self.until(lambda state: state["size"] == [960, 540], MENU)
+        self.shows("Elimination", MENU)
 
     def shows(self, text, screen):
         return self.until(lambda state: any(text in one for one in state["texts"]), screen)
@@ -42,11 +47,9 @@ class OnlineWindow(Window):
 def test_one_window_hosts_and_another_pastes_its_join_line_plays_and_hears_it_end(tmp_path):
     with virtual_display(1920, 720) as x:
         ada = OnlineWindow(x, tmp_path / "ada", 0)
-        ada.shows("Elimination", MENU)
         ada.keep("menu")
         ada.click("Host a game", MENU)
-        while "Elimination" not in ada.shows("This computer only", MENU)["texts"][-22:]:
-            ada.click("Game", MENU)
+        ada.shows("This computer only", MENU)
         ada.fill("Password", "open sesame")
         ada.fill("Player name", "Ada")
         ada.keep("host")
@@ -92,3 +95,30 @@ def test_one_window_hosts_and_another_pastes_its_join_line_plays_and_hears_it_en
         bob.click("Join a game", MENU)
         bob.shows("LAST JOINED", MENU)
         bob.keep("recent")
+
+
+@pytest.mark.slow
+def test_the_command_exits_with_2_and_the_reason_if_it_never_gets_in(tmp_path):
+    (tmp_path / "password").write_text("wrong\n")
+    with virtual_display() as x, Server("arena", password="right") as server:
+        options = ["--connect", server.address, "--password-file", tmp_path / "password"]
+        command = [sys.executable, "-m", "sheliak", "play", *options]
+        window = x.start(command, stderr=subprocess.PIPE, text=True)
+        deadline = time.monotonic() + PATIENCE
+        while window.poll() is None and time.monotonic() < deadline:
+            time.sleep(server.poll())
+        assert window.returncode == 2
+        assert f"join 127.0.0.1:{server.port}: the password is wrong" in window.stderr.read()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--connect", "nonsense"], "HOST:PORT"),
+        (["arena", "--connect", "127.0.0.1:1"], "an experience cannot go with --connect"),
+        (["--password-file", "none"], "give --connect too"),
+    ],
+)
+def test_bad_options_are_refused_before_a_window_opens(options, cause):
+    assert cause in sheliak("play", *options, status=2).err

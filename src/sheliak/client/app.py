@@ -329,8 +329,12 @@ class App:
             except SheliakError as error:
                 self._fail(error)
         elif action in ("join", "host") and not self.in_match:
+            page = self.overlays.online
             try:
-                self._go_online(hosting=action == "host")
+                hosting = action == "host"
+                server = page.host(self._catalog, self._saves) if hosting else page.address()
+                if server is not None:
+                    self.join(server, page.password)
             except SheliakError as error:
                 self._fail(error)
         elif action == "restart_match" and session.local:
@@ -346,21 +350,6 @@ class App:
             self._pause(not self.menu.values["menu.open"] and action == "toggle_menu")
         else:
             self.overlays.do(action, value)
-
-    def _go_online(self, *, hosting: bool) -> None:
-        page, skill = self.overlays.online, self.menu.skill
-        if not hosting and (address := page.address()) is not None:
-            self.join(address, page.password)
-        elif hosting and page.listing is not None:
-            host = Host(
-                self._catalog,
-                page.listing,
-                public=page.public,
-                password=page.password,
-                skill=None if skill is None else skill.id,
-                saves=self._saves,
-            )
-            self.join(host)
 
     def _pause(self, paused: bool) -> None:
         if self.session is not None and self.in_match:

@@ -79,7 +79,8 @@ class Host:
         with suppress(OSError):
             self._input.close()
         try:
-            self.process.wait(_PATIENCE)
+            # One that is still loading has nobody to tell.
+            self.process.wait(_PATIENCE if self._news.port else 0)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()

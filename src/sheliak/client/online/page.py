@@ -2,9 +2,10 @@
 
 import re
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from sheliak.content import Listing
+from sheliak.content import Catalog, Listing
 from sheliak.core import SheliakError
 from sheliak.net.transport import ServerAddress
 
@@ -13,6 +14,7 @@ from ..menu import Menu
 from ..settings import Settings
 from ..settings.options import MAX_NAME, OPTIONS
 from ..text_prompt import TextPrompt
+from .host import Host
 from .recent import Recent, RecentServers
 
 ACTIONS = ("online", "close_online", "online_field", "paste_address", "recent_server")
@@ -72,6 +74,20 @@ class OnlinePage:
             return None
         self._password_used = True
         return address
+
+    def host(self, catalog: Catalog, saves: Path | None) -> Host | None:
+        """Start the server that the page describes."""
+        if self.listing is None:
+            return None
+        skill = None if self._menu.skill is None else self._menu.skill.id
+        return Host(
+            catalog,
+            self.listing,
+            public=self.public,
+            password=self.password,
+            skill=skill,
+            saves=saves,
+        )
 
     def joined(self, address: ServerAddress, password: str | None, title: str) -> None:
         """So that one press rejoins."""
