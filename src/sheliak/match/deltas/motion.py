@@ -79,4 +79,5 @@ def _travel(before: Integers, after: Integers, ticks: int, tick_rate: int) -> In
         ticks = 0
     # A tick moves a pawn at the velocity that it ends with, so the later one weighs more.
     twice = before[:, _VELOCITY] * max(ticks - 1, 0) + after[:, _VELOCITY] * (ticks + (ticks > 0))
-    return (twice * (PER_METRE // 100) + tick_rate) // (2 * tick_rate)
+    travel: Integers = (twice * (PER_METRE // 100) + tick_rate) // (2 * tick_rate)
+    return travel

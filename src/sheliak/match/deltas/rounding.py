@@ -1,7 +1,7 @@
 """How precise a frame that travels is. Fields not named here are exact."""
 
 from math import isfinite
-from typing import Any
+from typing import Any, TypeGuard
 
 from msgspec.structs import replace
 
@@ -20,7 +20,7 @@ PITCH = ("Hero", "pitch")
 GAIT = ("Movement", "public_state")
 
 
-def is_pitch(value: Any) -> bool:
+def is_pitch(value: Any) -> TypeGuard[float]:
     return isinstance(value, float) and -360.0 <= value <= 360.0
 
 
