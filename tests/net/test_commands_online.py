@@ -129,6 +129,15 @@ def test_a_bad_client_is_dropped_and_the_others_play_on():
             misdeed(peer, offer.number)
             lan.until(lambda peer=peer: peer.closed, seconds=2)
             assert cause in peer.closed.reason
+        assert lan.server.players == (lan.player(link),)
+        assert all(command.sequence for command, _, _ in given[10:])
+
+
+@pytest.mark.slow
+def test_a_silent_client_is_dropped_and_the_others_play_on():
+    with Lan() as lan:
+        link = lan.join()
+        given = commands_run(lan.player(link))
         silent, mute = lan.raw()[0], lan.raw(greet=False)[0]
         lan.run(10.5)
         assert "nothing came" in silent.closed.reason and "no greeting" in mute.closed.reason
