@@ -70,6 +70,7 @@ def test_another_pawn_is_drawn_at_an_even_speed_whenever_its_frames_come():
     assert {0, 6, 12} <= {round(dist(a, b) * 30) for a, b in pairwise(newest)}
 
 
+@pytest.mark.slow
 def test_a_command_names_the_moment_that_was_drawn():
     with linked() as pair:
         replica, match, path = pair.replica, pair.match, {}
@@ -82,6 +83,7 @@ def test_a_command_names_the_moment_that_was_drawn():
         assert share and dist(drawn, path[tick].lerp(path[tick + 1], share)) < 0.01
 
 
+@pytest.mark.slow
 def test_others_stop_when_frames_do_and_are_caught_up_with_afterwards():
     with linked(jitter=0, loss=0) as pair:
         run, replica = Command((1, 0), yaw=0), pair.replica

@@ -48,6 +48,7 @@ def copy_of(replica, actor):
     return replica.scene.actors[actor.id]
 
 
+@pytest.mark.slow
 def test_cosmetics():
     with open_match() as match:
         ada = match.join("Ada")
@@ -63,6 +64,7 @@ def test_cosmetics():
             assert (looks.body_id, looks.style_id) == (real.body_id, real.style_id)
 
 
+@pytest.mark.slow
 def test_init_states():
     with open_match() as match:
         match.join("Ada")
@@ -76,6 +78,7 @@ def test_init_states():
             assert len(replica.game.players) == 2
 
 
+@pytest.mark.slow
 def test_phases():
     with open_match(experience="duel", players=["Ada", "Bob"]) as match:
         first = match.game.state.phases
@@ -87,6 +90,7 @@ def test_phases():
             assert state.deadline_tick == real.deadline_tick > match.tick
 
 
+@pytest.mark.slow
 def test_montages():
     with open_match() as match:
         ada = match.join("Ada")
@@ -109,6 +113,7 @@ def test_anothers_montage_plays_to_its_end_in_the_time_that_they_are_drawn_in():
         assert times == sorted(times) and times[0] < 0.1 and times[-1] > 0.9 and not shown
 
 
+@pytest.mark.slow
 def test_interactions():
     with open_square() as match:
         (_, bob), commands = approach(match, "takedown")
@@ -120,6 +125,7 @@ def test_interactions():
             assert shown.role == "victim" and shown.showing == interactor(bob).showing
 
 
+@pytest.mark.slow
 def test_gates():
     with open_match() as match:
         actor = match.game.spawn(None, (0, 5, 0), components={Gate: {"size": (3, 0.3, 3)}})

@@ -90,6 +90,7 @@ def test_a_weapon_fires_as_soon_as_it_is_drawn_however_fast_they_are_swapped(pai
     assert cues["Cue.Weapon.Equip"] == 4 and cues["Cue.Weapon.Fire.Pistol"] >= 1
 
 
+@pytest.mark.slow
 def test_a_throw_and_a_blow_are_predicted_but_only_the_match_spawns(pair):
     ada, spawned = pair.match.players[0], []
     pair.replica.scene.spawned.connect(spawned.append)
@@ -104,7 +105,14 @@ def test_a_throw_and_a_blow_are_predicted_but_only_the_match_spawns(pair):
     assert [actor.id for actor in spawned] == [max(pair.match.scene.actors)]
 
 
-@pytest.mark.parametrize("press", [FIRE, RELOAD, SECOND, "Input.Weapon.Grenade"])
+@pytest.mark.parametrize(
+    "press",
+    [
+        FIRE,
+        SECOND,
+        *(pytest.param(key, marks=pytest.mark.slow) for key in (RELOAD, "Input.Weapon.Grenade")),
+    ],
+)
 def test_a_rejected_use_of_a_weapon_leaves_nothing(pair, press):
     ada, me = pair.match.players[0], pair.replica.player
     set_rounds(ada, 5, 40)
@@ -154,6 +162,7 @@ def test_a_launch_pad_and_a_jump_need_no_correction():
     assert cues["Cue.LaunchPad"] == cues["Cue.Pawn.Jump"] == 1
 
 
+@pytest.mark.slow
 def test_a_ninjas_double_jump_combo_and_throw_keep_step_with_the_match():
     def look(player):
         return body(player), player.abilities["Stars"]
@@ -169,6 +178,7 @@ def test_a_ninjas_double_jump_combo_and_throw_keep_step_with_the_match():
     assert shown[-1][1] == shown[0][1] - 1
 
 
+@pytest.mark.slow
 def test_arenas_lanes_need_no_correction():
     with Garden() as garden, watched(garden, ada := garden.players[0]) as pair:
         moves = [(1, 0), (0, 1), (-1, -1), (0, -1), (1, 1), (-1, 0)]
@@ -177,6 +187,7 @@ def test_arenas_lanes_need_no_correction():
 
 
 @pytest.mark.parametrize("overrides", [(), (NO_REWIND,)])
+@pytest.mark.slow
 def test_a_blow_lands_on_a_runner_where_the_player_saw_them(overrides):
     with linked(*overrides, jitter=0, loss=0) as pair:
         (ada, bob), replica, run = pair.match.players, pair.replica, Command((0, 1), 0)
@@ -207,6 +218,7 @@ def test_a_shot_is_rewound_no_further_than_the_limit(ticks_ago, hit):
         assert bool(hits) == hit and bob.pawn.position.x == 5
 
 
+@pytest.mark.slow
 def test_history_is_kept_only_while_a_player_looks_at_the_past():
     with Match("elimination", players=["Ada"], bots=1) as match:
         ada = match.players[0]
