@@ -11,6 +11,7 @@ from sheliak.content import ComponentSet, Definition
 from sheliak.content.faults import Fault, InvalidError
 
 from .bots.skills import Skill
+from .environment import Environment
 from .maps import Map
 from .pawn_data import ActorTemplate, PawnData
 from .roster import BOT, RosterSlot, Slot
@@ -62,6 +63,8 @@ class Experience(content.Experience):
     """Players' places, each with its own team, controller, skill and pawn data."""
     physics: bool = True
     """A scene in which nothing moves or is traced, such as a menu's, loads sooner without."""
+    environment: Environment | None = None
+    """What learning agents do, sense and earn in it, if not the usual."""
 
     @property
     def joinable_teams(self) -> int:

@@ -17,6 +17,7 @@ from .character import schema as character
 from .combat import schema as combat
 from .controllers import Controller
 from .death import Death, Respawn
+from .environment import Environment
 from .experience import Experience
 from .gates import Gate
 from .health import Health
@@ -64,6 +65,7 @@ CLASSES: tuple[type, ...] = (
     *(kind for part in _PARTS for kind in part.CLASSES),
     # Asset types
     ActorTemplate,
+    Environment,
     Experience,
     PawnData,
     PawnTemplate,

@@ -32,7 +32,8 @@ class Match:
 
     `bots` is how many bots join; by default they fill the experience's slots. `skill` names their
     skill, or one for each team. `players` join before the bots do. Features come from `content`
-    folders with `overrides`, or from a `catalog` that is already open.
+    folders with `overrides`, or from a `catalog` that is already open. Matches on one thread may
+    share a `library`, and so skip loading whatever a lease holds there.
 
     A `roster` takes the place of the experience's: all its slots join, and no bots unasked.
 
@@ -64,6 +65,7 @@ class Match:
         content: Folder | Iterable[Folder] = (),
         overrides: Iterable[str] = (),
         catalog: Catalog | None = None,
+        library: Library | None = None,
         record: str | PathLike[str] | None = None,
         wait: bool = True,
     ) -> None:
@@ -74,17 +76,22 @@ class Match:
             )
         if threads < 1:
             raise SheliakError(f"a match needs at least one thread, not {threads}")
+        if library is not None:
+            if map is not None or catalog not in (None, library.catalog):
+                raise SheliakError("a library brings its own catalog, and with that its map")
+            catalog = library.catalog
         self.catalog = self._unmapped_catalog = catalog or open_catalog(content, overrides)
         self.experience_id = self.catalog.resolve(experience, "experiences")
         self.catalog = on_map(self.catalog, self.experience_id, map)
         wanted = [skill] if isinstance(skill, str) else list(skill or ())
         skills = [self.catalog.resolve(name, "skills") for name in wanted]
-        check_own_features(self.catalog, self.experience_id)
+        if library is None:
+            check_own_features(self.catalog, self.experience_id)
 
         self.seed = seed
         self.scene = Scene(seed=seed, tick_rate=tick_rate)
         self.scene.threads = threads
-        self.game = Game(self.scene, Library(self.catalog, Role.SERVER))
+        self.game = Game(self.scene, library or Library(self.catalog, Role.SERVER))
         self._closed = False
         self._ticking = False
         self.game.loader.load(self.experience_id)

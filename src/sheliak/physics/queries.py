@@ -11,6 +11,7 @@ from sheliak.core import Actor, Clock, Hit, SheliakError, Tracer, Triple, Vec3
 from .colliders import Colliders
 from .kernels import layout as at
 from .kernels.rays import check_lines, trace_ray
+from .kernels.scans import scan_lines
 from .kernels.volumes import probe_capsule
 from .movement import Movement
 
@@ -101,6 +102,19 @@ class Queries(Tracer):
             if not check_lines(world.faces, world.cells, world.platforms, lines, clear):
                 raise SheliakError("lines need finite ends")
         return clear
+
+    def clear_shares(self, lines: NDArray[np.float64]) -> NDArray[np.float64]:
+        """For N × 6 starts and ends, how far along each, from 0 to 1, the level lets a ray go."""
+        lines = np.ascontiguousarray(lines, np.float64)
+        if lines.size and lines.shape[1:] != (6,):
+            raise SheliakError(f"lines must be N × 6, not {lines.shape}")
+        shares = np.empty(len(lines))
+        if lines.size:
+            world = self._now()
+            lines = lines if lines.flags.writeable else lines.copy()
+            if not scan_lines(world.faces, world.cells, world.platforms, lines, shares):
+                raise SheliakError("lines need finite ends")
+        return shares
 
     def sweep_sphere(self, start: Triple, end: Triple, radius: float) -> float:
         """How far, from 0 to 1, a sphere gets. One that starts in the level may only leave it."""

@@ -37,6 +37,7 @@ class Tally(Component):
         self.greetings += ended.interaction != self._last
         self._last = ended.interaction
         pawn.get(Visitor).greetings += 1
+        self.scene.messages.send("Greeting.Counted", actor=pawn.id)
         if pawn.team is not None:
             scores[pawn.team] += 1
         if self.cue is not None:

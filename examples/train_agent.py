@@ -1,0 +1,256 @@
+"""Teach an agent Elimination with PPO on one CPU core, test it, and play against it.
+
+    python examples/train_agent.py train       about ten minutes; writes agent.npz and agent.png
+    python examples/train_agent.py evaluate    kills beside a random and an idle agent
+    python examples/train_agent.py play        you and three easy bots against four of it
+
+Training needs `pip install 'sheliak[rl]' stable-baselines3 matplotlib`; the others, only the first.
+They use the weights beside this file unless given `--weights agent.npz`.
+"""
+
+import argparse
+import time
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from sheliak import SheliakError, Slot, lab
+
+GAME = "elimination"
+SETTINGS = {
+    "skill": "easy",
+    "buttons": ["Input.Weapon.Fire"],
+    "sees": {"enemy": {"side": "enemy", "count": 1}},
+}
+FORMAT = 1
+MATCHES, LEARNERS = 4, 4
+EVALUATION_SECONDS = 60
+FIRST_UNSEEN_SEED = 2**31
+"""Training draws its seeds from below this."""
+
+
+class Policy:
+    """The trained network, in NumPy. It samples its actions, as it did in training."""
+
+    def __init__(self, path, seed=0):
+        try:
+            with np.load(path, allow_pickle=False) as file:
+                if file["format"] != FORMAT:
+                    raise ValueError(f"its format is {file['format']}, not {FORMAT}")
+                self.layers = [(file[f"weight{n}"], file[f"bias{n}"]) for n in range(3)]
+                self.senses, self.ends = file["senses"].tolist(), np.cumsum(file["choices"])
+        except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
+            raise SheliakError(f"{path}: cannot be read as weights: {error}") from None
+        self.random = np.random.default_rng(seed)
+
+    def __call__(self, observation):
+        values = observation
+        for weight, bias in self.layers[:-1]:
+            values = np.tanh(weight @ values + bias)
+        weight, bias = self.layers[-1]
+        scores = weight @ values + bias + self.random.gumbel(size=len(bias))
+        return np.array([part.argmax() for part in np.split(scores, self.ends[:-1])])
+
+
+def coaching(names, observations, actions):
+    """Kills come too seldom to learn from in minutes. So pay for aiming, and fine waste."""
+    sensed = dict(zip(names, observations.T, strict=True))
+    seen, firing = sensed["enemy.0.seen"], actions[:, -1]
+    turn, tilt = abs(sensed["enemy.0.turn"]), abs(sensed["enemy.0.tilt"])
+    on_target = (1 - abs(sensed["enemy.0.turn.fine"])) * (1 - abs(sensed["enemy.0.tilt.fine"]))
+    fighting = 0.1 * (2 - turn - tilt) + on_target * (0.1 + 0.2 * firing)
+    searching = 0.03 * sensed["speed.forward"] - 0.1 * abs(sensed["pitch"]) - 0.05 * firing
+    return sensed["alive"] * np.where(seen > 0, fighting, searching)
+
+
+def teams_against_bots():
+    """Several matches as one vector, in which each learner is a lane."""
+    from stable_baselines3.common.vec_env import VecEnv
+
+    class Teams(VecEnv):
+        def __init__(self):
+            options = {"teams": [1] * LEARNERS, "max_seconds": 120, "rewards": {"damage": 0.03}}
+            self.envs = [lab.parallel_env(GAME, **SETTINGS, **options) for _ in range(MATCHES)]
+            first = self.envs[0]
+            self.agents, self.senses = first.possible_agents, first.observation_names
+            self.kills_a_minute = []
+            spaces = first.observation_space("agent_0"), first.action_space("agent_0")
+            super().__init__(MATCHES * LEARNERS, *spaces)
+
+        def reset(self):
+            starts = [env.reset(seed=number)[0] for number, env in enumerate(self.envs)]
+            self.began = [env.match.time for env in self.envs]
+            return np.array([start[agent] for start in starts for agent in self.agents])
+
+        def step_async(self, actions):
+            self.actions = actions
+
+        def step_wait(self):
+            reached, shown, rewards, over, infos = [], [], [], [], []
+            for env, began, actions in zip(
+                self.envs, self.began, np.split(self.actions, MATCHES), strict=True
+            ):
+                seen, paid, _, cut, told = env.step(dict(zip(self.agents, actions, strict=True)))
+                reached += seen.values()
+                rewards += paid.values()
+                over += [not env.agents] * LEARNERS
+                if not env.agents:
+                    kills = np.mean([info["kills"] for info in told.values()])
+                    self.kills_a_minute.append(60 * kills / (env.match.time - began))
+                    for agent, info in told.items():
+                        info["terminal_observation"] = seen[agent]
+                        info["TimeLimit.truncated"] = cut[agent]
+                    seen = env.reset()[0]
+                shown += seen.values()
+                infos += told.values()
+            rewards = np.array(rewards) + coaching(self.senses, np.array(reached), self.actions)
+            return np.array(shown), rewards, np.array(over), infos
+
+        def close(self):
+            for env in self.envs:
+                env.close()
+
+        def get_attr(self, name, indices=None):
+            return [getattr(self.envs[lane // LEARNERS], name) for lane in range(self.num_envs)]
+
+        def env_is_wrapped(self, wrapper, indices=None):
+            return [False] * self.num_envs
+
+        set_attr = env_method = None
+
+    return Teams()
+
+
+def train(steps, out):
+    import torch
+    from stable_baselines3 import PPO
+
+    torch.set_num_threads(1)
+    torch.distributions.Distribution.set_default_validate_args(False)
+    teams, curve = teams_against_bots(), []
+    model = PPO(
+        "MlpPolicy",
+        teams,
+        n_steps=128,
+        batch_size=512,
+        n_epochs=6,
+        learning_rate=lambda left: 3e-4 + 1.7e-3 * left,
+        gamma=0.9,
+        gae_lambda=0.8,
+        ent_coef=0.005,
+        seed=1,
+        device="cpu",
+    )
+
+    def report(*_):
+        for rate in teams.kills_a_minute[len(curve) :]:
+            curve.append((model.num_timesteps, rate))
+            minutes = time.process_time() / 60
+            print(f"{curve[-1][0]:7} steps, {minutes:4.1f} CPU-min: {rate:.2f} kills a minute")
+        return True
+
+    model.learn(steps, callback=report)
+    teams.close()
+    layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
+    arrays = {
+        f"{part}{number}": getattr(layer, part).detach().numpy()
+        for number, layer in enumerate(layers)
+        for part in ("weight", "bias")
+    }
+    np.savez(out, format=FORMAT, senses=teams.senses, choices=teams.action_space.nvec, **arrays)
+    plot(curve, out.with_suffix(".png"))
+    print(f"Wrote {out} and {out.with_suffix('.png')}")
+
+
+def plot(curve, out):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 3.6), layout="constrained")
+    axes = figure.subplots()
+    thousands, rates = (np.array(curve).reshape(-1, 2) / (1000, 1)).T
+    axes.plot(thousands, rates, ".", alpha=0.4, label="One match")
+    if len(rates) >= (span := 2 * MATCHES):
+        means = [np.convolve(row, np.ones(span) / span, "valid") for row in (thousands, rates)]
+        axes.plot(*means, color="C0", label=f"Mean of {span}")
+    axes.set(xlabel="Thousands of agent steps", ylabel="Kills a minute, each learner", ylim=0)
+    axes.set_title("Four learners against four easy bots")
+    axes.legend()
+    figure.savefig(out, dpi=110)
+
+
+def load(weights, env):
+    policy = Policy(weights)
+    if policy.senses != list(env.observation_names):
+        raise SheliakError(f"{weights}: was trained on other observations; train it again")
+    return policy
+
+
+def evaluate(weights, seeds):
+    """One agent, with three easy bots beside it and four against it."""
+    with lab.SingleAgentEnv(GAME, max_seconds=EVALUATION_SECONDS, **SETTINGS) as env:
+        env.action_space.seed(0)
+        policies = {
+            "trained": load(weights, env),
+            "random": lambda _: env.action_space.sample(),
+            "idle": lambda _: np.zeros(env.action_space.shape, int),
+        }
+        print(f"Kills in {EVALUATION_SECONDS} s over {seeds} unseen seeds: mean (95 % interval)")
+        for name, policy in policies.items():
+            tallies = []
+            for seed in range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + seeds):
+                (observation, info), ended, cut = env.reset(seed=seed), False, False
+                while not (ended or cut):
+                    observation, _, ended, cut, info = env.step(policy(observation))
+                tallies.append((info["kills"], info["deaths"]))
+            kills, deaths = np.array(tallies).T
+            low, high = interval(kills)
+            summary = f"{kills.mean():.2f} ({low:.2f} to {high:.2f}); {deaths.mean():.2f} deaths"
+            print(f"{name:8} {summary}", flush=True)
+
+
+def interval(counts):
+    """Of the mean, by the bootstrap. With no kills at all, by the rule of three."""
+    if not counts.any():
+        return 0.0, 3 / len(counts)
+    means = np.random.default_rng(0).choice(counts, (10_000, len(counts))).mean(axis=1)
+    return np.percentile(means, (2.5, 97.5))
+
+
+def play(weights):
+    from sheliak import client
+    from sheliak.match import open_catalog
+
+    with lab.SingleAgentEnv(GAME, **SETTINGS) as env:
+        controller = lab.policy_controller(load(weights, env), GAME, **SETTINGS)
+    rivals = [Slot(f"Learner {n}", team=2, controller=controller) for n in range(1, 5)]
+    client.play(open_catalog(), GAME, roster=rivals, bots=3, skill=["easy"])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("task", choices=("train", "evaluate", "play"))
+    parser.add_argument("--steps", type=int, default=700_000, help="to train for")
+    parser.add_argument("--out", type=Path, default=Path("agent.npz"), help="for new weights")
+    parser.add_argument("--weights", type=Path, default=Path(__file__).with_suffix(".npz"))
+    parser.add_argument("--seeds", type=int, default=100, help="to evaluate on")
+    given = parser.parse_args()
+    if min(given.steps, given.seeds) < 1:
+        parser.error("--steps and --seeds must be 1 or more")
+    if not given.out.parent.is_dir():
+        parser.error(f"there is no folder {given.out.parent}")
+    try:
+        if given.task == "train":
+            train(given.steps, given.out.with_suffix(".npz"))
+        elif given.task == "evaluate":
+            evaluate(given.weights, given.seeds)
+        else:
+            play(given.weights)
+    except SheliakError as error:
+        parser.exit(2, f"{error}\n")
+    except ModuleNotFoundError as error:
+        parser.exit(2, f"{error}: pip install stable-baselines3 matplotlib\n")
+
+
+if __name__ == "__main__":
+    main()
