@@ -13,6 +13,7 @@ from sheliak.content import Catalog, Listing
 from sheliak.content.ids import split_id
 from sheliak.content.snapshots import edited_assets, snapshot, with_files_of
 from sheliak.core import Cue, HandleGroup, SheliakError
+from sheliak.gameplay.roster import Slot
 from sheliak.gameplay.saves.travel import Trip
 from sheliak.motion import Rig
 from sheliak.net.transport import ServerAddress
@@ -124,6 +125,7 @@ class App:
         skill: Sequence[str] | None = None,
         seed: int | None = None,
         players: int = 1,
+        roster: Sequence[Slot] | None = None,
         arrival: Trip | None = None,
     ) -> None:
         """Start loading an experience. What shows now stays whole until the load has worked."""
@@ -131,6 +133,8 @@ class App:
         self._end_visit()
         self._restarting = False
         options: dict[str, Any] = {"map": map, "bots": bots, "skill": skill, "seed": seed}
+        if roster is not None:
+            options["roster"], bots = roster, bots or 0
         again = partial(self.open, experience, listing, players=players, arrival=arrival, **options)
         experience = self._catalog.resolve(experience, "experiences")
         if map is None and listing is not None and listing.map is not None:
@@ -149,6 +153,7 @@ class App:
             seed=secrets.randbits(31) if seed is None else seed,
             bots=bots,
             skill=skill,
+            roster=roster,
             latency=0.0 if experience == self._front_end else self._latency,
             saves=self._saves,
             arrival=arrival,

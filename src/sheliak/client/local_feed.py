@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError
+from sheliak.gameplay.roster import HUMAN, Slot
 from sheliak.gameplay.saves.store import SaveSource
 from sheliak.gameplay.saves.travel import Trip
 from sheliak.match import Match, Replica
@@ -36,12 +37,16 @@ class LocalFeed(Feed):
         seed: int = 0,
         bots: int | None = None,
         skill: Sequence[str] | None = None,
+        roster: Sequence[Slot] | None = None,
         latency: float = 0.0,
         saves: SaveSource = None,
         arrival: Trip | None = None,
         record: Path | None = None,
     ) -> None:
         self._human, self._latency = bool(players), latency
+        if roster is not None:
+            # The viewers are the match's first players.
+            roster = [*(Slot(name, controller=HUMAN) for name in players), *roster]
         with HandleGroup() as parts:
             self.match = parts.add(
                 Match(
@@ -50,7 +55,8 @@ class LocalFeed(Feed):
                     seed=seed,
                     bots=bots,
                     skill=skill,
-                    players=players,
+                    players=players if roster is None else (),
+                    roster=roster,
                     saves=saves,
                     arrival=arrival,
                     record=record,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sheliak.content import Catalog
 from sheliak.core import HandleGroup, SheliakError
+from sheliak.gameplay.roster import Slot
 from sheliak.gameplay.saves.store import user_saves
 from sheliak.match import Match
 from sheliak.match.recording import numbered
@@ -31,6 +32,7 @@ def play(
     seed: int | None = None,
     latency: float = 0.0,
     players: int = 1,
+    roster: Sequence[Slot] | None = None,
     name: str | None = None,
     body: Path | None = None,
     saves: Path | None = None,
@@ -40,6 +42,7 @@ def play(
 
     `body` is a character's file, for the first player's pawn to look like. `name` stands in for
     the one in the settings. Each match is recorded to `record`, numbered from the second on.
+    A `roster` joins after the window's players, in place of the experience's own and its bots.
     """
     experience = catalog.resolve(experience, "experiences")
     map = map and catalog.resolve(map, "maps")
@@ -51,7 +54,9 @@ def play(
         raise SheliakError(f"{record}: cannot be written: there is no folder {record.parent}")
     with _opened(catalog, name, body, saves, latency) as app:
         app.recordings = (record and numbered(record, number) for number in count(1))
-        app.open(experience, map=map, bots=bots, skill=skill, seed=seed, players=players)
+        app.open(
+            experience, map=map, bots=bots, skill=skill, seed=seed, players=players, roster=roster
+        )
         app.run()
 
 
