@@ -10,6 +10,8 @@ A patch is one of:
 
 from typing import Any
 
+from ..frames import encode
+
 
 def diff(old: Any, new: Any) -> Any:
     kind = type(new)
@@ -31,7 +33,7 @@ def diff(old: Any, new: Any) -> Any:
     return {
         index: diff(was, now)
         for index, (was, now) in enumerate(zip(old, new, strict=True))
-        if was is not now and (was != now or type(was) is not type(now))
+        if not _same(was, now)
     }
 
 
@@ -56,7 +58,9 @@ def patched(old: Any, patch: Any) -> Any:
 
 
 def _in_common(old: list[Any], new: list[Any]) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    differing = (
+        index for index, (a, b) in enumerate(zip(old, new, strict=False)) if not _same(a, b)
+    )
     return next(differing, min(len(old), len(new)))
 
 
@@ -92,3 +96,12 @@ def diff_records(old: dict[int, Record], new: dict[int, Record]) -> dict[int, An
     if old.keys() != new.keys():
         changes.update({actor_id: None for actor_id in old if actor_id not in new})
     return changes
+
+
+def _same(a: Any, b: Any) -> bool:
+    """Patches count entries, so dicts in another order differ, at any depth."""
+    if a is b:
+        return True
+    if a != b or type(a) is not type(b):
+        return False
+    return type(a) not in (dict, list, tuple) or encode(a) == encode(b)
