@@ -133,3 +133,9 @@ def test_a_bad_save_is_refused_with_the_cause(spoil, cause):
 def test_only_finite_plain_data_is_saved(world, extras):
     with pytest.raises(SheliakError, match="plain data"):
         world.save(extras)
+
+
+def test_an_unnamed_effect_keeps_the_name_that_released_saves_hold():
+    world = World()
+    world.add(Health=100).apply(Effect(duration=5, modifiers=[{"attribute": "Health", "add": 1}]))
+    assert "Effect@2a3757aa59ec" in world.save()

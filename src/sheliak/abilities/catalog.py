@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import sha256
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
 from ..content import Definition
 from ..core import SheliakError, did_you_mean
 
@@ -26,7 +28,21 @@ def own_name(definition: Definition) -> str:
 
 
 def digest_name(definition: Definition) -> str:
-    return f"{type(definition).__name__}@{sha256(repr(definition).encode()).hexdigest()[:12]}"
+    return f"{type(definition).__name__}@{sha256(_outline(definition).encode()).hexdigest()[:12]}"
+
+
+def _outline(value: Any) -> str:
+    """Leaves out fields at their defaults, so that a name outlasts a release that adds one."""
+    if isinstance(value, BaseModel):
+        fields = [
+            f"{name}={_outline(getattr(value, name))}"
+            for name, field in sorted(type(value).model_fields.items())
+            if getattr(value, name) != field.get_default(call_default_factory=True)
+        ]
+        return f"{type(value).__name__}({', '.join(fields)})"
+    if isinstance(value, Mapping):
+        return repr({key: _outline(item) for key, item in value.items()})
+    return repr([*map(_outline, value)]) if isinstance(value, tuple | list) else repr(value)
 
 
 def _parts(value: Any, path: str = "") -> Iterator[tuple[str, Definition]]:

@@ -41,10 +41,12 @@ def test_a_new_key_keeps_the_direction_and_the_old_one_does_nothing():
 
 def test_a_key_in_use_is_swapped_but_only_within_games_that_use_both():
     keymap = Keymap()
-    assert rebind(keymap, "jump", 0, "r") == [(control("reload", "shooter"), "space")]
+    swapped = [(control("noise_maker", "ninja"), "space"), (control("reload", "shooter"), "space")]
+    assert rebind(keymap, "jump", 0, "r") == swapped
     rebind(keymap, "jump", 0, "space")
     assert keymap.changes == {}, "Arena's bomb, also on Space, is left alone"
-    assert rebind(keymap, "jump", 1, "left_shift") == [(control("dash"), None)]
+    unbound = [(control("dash"), None), (control("grapple", "ninja"), None)]
+    assert rebind(keymap, "jump", 1, "left_shift") == unbound
     assert command_after(keymap, "left_shift").held == ("Input.Jump",)
 
 
