@@ -53,10 +53,6 @@ nav:
           - weapons.md
           - hitboxes.md
           - saves.md
-          - online.md
-          - network.md
-          - hosting.md
-          - replication.md
       - The world:
           - maps.md
           - levels.md
@@ -70,6 +66,12 @@ nav:
           - ai.md
           - guards.md
           - navigation.md
+  - Play online:
+      - online.md
+      - hosting.md
+      - replays.md
+      - network.md
+      - replication.md
   - Test and debug:
       - checking.md
       - hot_reload.md
