@@ -23,10 +23,11 @@ class OnlineWindow(Window):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [sys.executable, ROOT / "tests/support/online_window.py"]
         self.x, self.process = x, x.start(command, env, text=True, **pipes)
-        x.focus("Sheliak")
-        self.id = x.window
+        self.until(lambda _: True, MENU)
+        # Both windows have one title.
+        (x.window,) = set(x.xdotool("search", "--name", "Sheliak").split()) - {x.window}
+        x.xdotool("windowmove", x.window, left, 0, "windowfocus", "--sync", x.window)
         x.resize(960, 540)
-        x.xdotool("set_window", "--name", folder.name, self.id, "windowmove", self.id, left, 0)
         self.until(lambda state: state["size"] == [960, 540], MENU)
         self.shows("Elimination", MENU)
 
