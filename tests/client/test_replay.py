@@ -82,25 +82,32 @@ def test_each_player_has_their_own_hud_and_seeking_back_leaves_nothing_of_the_fu
         assert theatre.following is None and theatre.session.world.view.position == place
 
 
+def mangled(random, chunks):
+    """One field of one actor holds something else, under a right checksum."""
+    changed = [list(chunk) for chunk in chunks[:3]]
+    play = changed[2][1] = dict(changed[2][1])
+    lives = play["actors"] = [list(life) for life in play["actors"]]
+    life = random.choice([life for life in lives if len(life[6]) > 5 and life[3] + life[4] > 20])
+    tracks, at = list(life[6]), random.randrange(5, len(life[6]))
+    gaps, values, *rest = tracks[at]
+    tracks[at] = [gaps, [spoiled(random, value) for value in values], *rest]
+    life[6] = tracks
+    return Recording(file_of(changed))
+
+
 @offscreen
 def test_mangled_frames_are_shown_or_refused(display):
     random, chunks, outcomes = Random(5), chunks_of(recorded()), set()
     logging.disable(logging.ERROR)
-    for _ in range(40):
-        changed = [list(chunk) for chunk in chunks[:3]]
-        play = changed[2][1] = dict(changed[2][1])
-        lives = play["actors"] = [list(life) for life in play["actors"]]
-        life = random.choice([life for life in lives if len(life[6]) > 5])
-        tracks, at = list(life[6]), random.randrange(5, len(life[6]))
-        gaps, values, *rest = tracks[at]
-        tracks[at] = [gaps, [spoiled(random, value) for value in values], *rest]
-        life[6] = tracks
-        try:
-            with closing(opened(display, file_of(changed))) as app:
-                for _ in range(4):
-                    app.step(0.25)
-            outcomes.add("shown")
-        except SheliakError:
-            outcomes.add("refused")
+    with closing(opened(display, recorded())) as app:
+        press(app)
+        press(app, dt=0.1)
+        for _ in range(20):
+            app.theatre.recording = mangled(random, chunks)
+            try:
+                app.theatre.seek(27)
+                outcomes.add("shown")
+            except SheliakError:
+                outcomes.add("refused")
     logging.disable(logging.NOTSET)
     assert outcomes == {"shown", "refused"}

@@ -53,6 +53,7 @@ def test_each_viewer_gets_back_the_frames_that_they_saw(path):
                     assert (now.id, now.template) == (was.id, was.template)
                     assert now.position == pytest.approx(was.position, abs=0.0026)
                     was.components.get("Movement", {}).pop("state", None)
+                    was.components.get("Abilities", {}).get("private", {})["key"] = 0
                     if hero := was.components.get("Hero"):
                         hero["pitch"] = pytest.approx(hero["pitch"], abs=0.051)
                     assert now.components == was.components
@@ -81,7 +82,8 @@ def test_recording_changes_nothing_and_everything_done_to_a_match_verifies(path)
                     match.leave(bob)
             return match.hash()
 
-    assert play() == play(record=path) == (recording := Recording(path.read_bytes())).standing.hash
+    recorded, recording = play(record=path), Recording(path.read_bytes())
+    assert play() == recorded == recording.standing.hash
     assert recording.complete and recording.last_tick == 50
     verdict = verify(recording, catalog())
     assert verdict and not verdict.notes, verdict

@@ -46,7 +46,8 @@ class Theatre:
         self._showing = HandleGroup()
         self.feed = self._new_feed(recording.first_tick, None)
         self._wanted = self._someone()
-        """Who is followed whenever they are in the match; None is the free camera."""
+        """Who is followed; None with the free camera, or while there is nobody."""
+        self._free = False
         self.feed.player = self._wanted
 
     def close(self) -> None:
@@ -75,7 +76,7 @@ class Theatre:
             self._showing.close()
             self._showing = HandleGroup()
             self.feed = self._new_feed(start, self._wanted)
-            if self._wanted is None:
+            if self._free:
                 self.free_view = self.free_view or (last_view and detach(last_view))
             else:
                 self.free_view = None
@@ -86,11 +87,12 @@ class Theatre:
         """The next player, or with -1 the one before."""
         if players := self._players():
             at = players.index(self._wanted) + step if self._wanted in players else min(step, 0)
-            self._wanted = players[at % len(players)]
+            self._wanted, self._free = players[at % len(players)], False
             self.seek(self.tick)
 
     def toggle_free_camera(self) -> None:
-        self._wanted = self._someone() if self._wanted is None else None
+        self._free = not self._free
+        self._wanted = None if self._free else self._someone()
         self.seek(self.tick)
 
     def update(self, dt: float, played: float) -> None:
@@ -100,8 +102,8 @@ class Theatre:
         with self._distrusted():
             session.world.free_view = self.free_view
             session.update(played or dt, paused=not played)
-        if self._wanted is not None and self.following is None and self._players():
-            # They have left, or a seek has gone back to before they came.
+        if not self._free and self.following is None and self._players():
+            # They have left or not yet come, or there was nobody until now.
             self._wanted = self._someone()
             self.seek(self.tick)
         elif self._wanted is None and self.free_view is None and session.world.view is not None:

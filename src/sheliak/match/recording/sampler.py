@@ -35,8 +35,12 @@ class Sampler:
         for actor in scene.actors.values():
             seen, known = encode(state_of(actor, owner=True)), self._last.get(actor.id)
             if known is None or known[0] != seen:
-                self.weight += len(seen)
-                known = (seen, *_sample(actor))
+                checksum, sample = _sample(actor)
+                if known is not None and known[2] == sample:
+                    sample = known[2]
+                else:
+                    self.weight += len(seen)
+                known = (seen, checksum, sample)
             now[actor.id] = known
         self._last = now
         exact = [(key, checksum) for key, (_, checksum, _) in now.items()]
@@ -46,6 +50,9 @@ class Sampler:
 
 def _sample(actor: Actor) -> tuple[int, Sample]:
     state = _decode_state(encode_actor(actor))
+    # The key is the command's sequence again, and would drag all the abilities' state along.
+    if "key" in (abilities := state.components.get("Abilities", {}).get("private", {})):
+        abilities["key"] = 0
     checksum = zlib.crc32(encode((state.position, state.yaw, state.components)))
     position = [_rounded(number, _STEPS_PER_METRE) for number in state.position]
     yaw = _rounded(state.yaw, _STEPS_PER_DEGREE)
