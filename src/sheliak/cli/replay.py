@@ -85,7 +85,7 @@ def replay(
 
 def _summary(recording: "Recording", spent: float, verdict: "Verdict | None") -> dict[str, Any]:
     standing = recording.standing
-    summary = {
+    summary: dict[str, Any] = {
         "experience": recording.experience,
         "seed": recording.seed,
         "tick_rate": recording.tick_rate,

@@ -72,7 +72,7 @@ class Theatre:
         tick = min(max(tick, recording.first_tick), recording.last_tick)
         start = max(tick - int(_RUN_UP * recording.tick_rate), recording.first_tick)
         with self._distrusted():
-            last_view = self.session and self.session.world.view
+            last_view = None if self.session is None else self.session.world.view
             self._showing.close()
             self._showing = HandleGroup()
             self.feed = self._new_feed(start, self._wanted)

@@ -73,7 +73,7 @@ def _version(package: str) -> str:
 
 
 def _platform() -> dict[str, str]:
-    from llvmlite.binding import get_host_cpu_name
+    from llvmlite.binding import get_host_cpu_name  # type: ignore[import-untyped]
 
     return {
         "system": platform.system(),

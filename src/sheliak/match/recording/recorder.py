@@ -178,5 +178,5 @@ class Recorder:
         )
         travel = None if match.trip is None else match.trip.experience
         return Standing(
-            match.finished, match.winner, match.scores, match.hash(), tuple(rows), travel
+            match.finished, match.winner, {**match.scores}, match.hash(), tuple(rows), travel
         )
