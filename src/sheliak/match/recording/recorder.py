@@ -48,6 +48,7 @@ class Recorder:
         self.path = Path(path)
         self.failure = ""
         check_writable(self.path)
+        match._ready()
         self._match, self._journal, self._catalog = match, match._journal, match.catalog
         self._output, self._sampler = Output(self.path), Sampler(match.scene)
         header = msgspec.json.encode(header_of(match))
