@@ -106,10 +106,9 @@ class Replica:
                 return track.position_at(clock.now + (blend - 1.0) * clock.dt), actor.yaw
             return self.timeline.pose(actor.id, blend) or (actor.position, actor.yaw)
         position, yaw = self._before.get(actor.id) or (actor.position, actor.yaw)
-        return (
-            position.lerp(self._shown(actor), blend),
-            yaw + wrap_angle(actor.yaw - yaw) * blend,
-        )
+        if (shown := self._shown(actor)) == position and yaw == actor.yaw:
+            return shown, yaw
+        return position.lerp(shown, blend), yaw + wrap_angle(actor.yaw - yaw) * blend
 
     def predict(self, command: Command) -> Command:
         """Run a command ahead of the match. Returns it numbered, to be sent."""
