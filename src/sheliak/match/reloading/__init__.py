@@ -1,5 +1,4 @@
 """Changes a running match, and its replicas, to what its data files now say."""
 
-from .reload import Reload, Reloaded
-
-__all__ = ["Reload", "Reloaded"]
+from .reload import Reload as Reload
+from .reload import Reloaded as Reloaded

@@ -3,12 +3,13 @@
 from .downing import Downed, Revive
 from .fighting import Aim, Combo, FaceEnemy, FaceView
 from .gadgets import LeavesBehind, NoiseMaker, Puffs
-from .grappling import Grapple, GrappleAnchor
-from .ninja import Ninja, is_downed
-from .picking import Pick, WaitForPicks
+from .grappling import Grapple
+from .grappling import GrappleAnchor as GrappleAnchor
+from .ninja import Ninja as Ninja
+from .ninja import is_downed as is_downed
+from .picking import Pick as Pick
+from .picking import WaitForPicks
 from .takedown import Takedown
-
-__all__ = ["GrappleAnchor", "Ninja", "Pick", "is_downed"]
 
 CLASSES: list[type] = [
     Aim,

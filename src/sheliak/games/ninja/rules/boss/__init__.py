@@ -1,6 +1,7 @@
 """The boss: its state, the leaves of its tree, and the steps of its attacks."""
 
-from .boss import Boss, BossAttack
+from .boss import Boss as Boss
+from .boss import BossAttack as BossAttack
 from .steps import LeapBack, Salvo, Telegraph
 from .tasks import AwaitPhase, CloseIn, Enrage, PerformAttack, PickTarget, Roar, ScaleHealth
 
@@ -18,5 +19,3 @@ CLASSES: list[type] = [
     ScaleHealth,
     Telegraph,
 ]
-
-__all__ = ["CLASSES", "Boss", "BossAttack"]

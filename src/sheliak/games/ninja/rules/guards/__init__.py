@@ -1,12 +1,11 @@
 """The guards: what they notice, and the tasks of their one tree."""
 
 from .acting import AttackWhileInSight, EnterState, InWeaponRange, LookAround, StopActing
-from .guard import Guard, WeaponRange
+from .guard import Guard as Guard
+from .guard import WeaponRange
 from .knock_out import KnockOut
 from .lookout import Lookout
 from .walking import FindPlayer, GoTo, Patrol, SetSpeed, SizeUpPlayer
-
-__all__ = ["Guard"]
 
 CLASSES: list[type] = [
     AttackWhileInSight,

@@ -1,10 +1,11 @@
 """A mission: checkpoints, the way out, winning and losing."""
 
 from .falling import SafetyNet
-from .goals import Checkpoint, Goal
-from .mission import AnnounceMission, AnnounceOutcome, LeadOn, Mission, MissionStatus
-
-__all__ = ["Checkpoint", "Goal", "Mission", "MissionStatus"]
+from .goals import Checkpoint as Checkpoint
+from .goals import Goal as Goal
+from .mission import AnnounceMission, AnnounceOutcome, LeadOn
+from .mission import Mission as Mission
+from .mission import MissionStatus as MissionStatus
 
 CLASSES: list[type] = [
     AnnounceMission,
