@@ -66,6 +66,8 @@ nav:
           - ai.md
           - guards.md
           - navigation.md
+  - Train and measure:
+      - agents.md
   - Play online:
       - online.md
       - hosting.md

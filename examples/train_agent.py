@@ -10,12 +10,14 @@ They use the weights beside this file unless given `--weights agent.npz`.
 
 import argparse
 import time
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
 from sheliak import SheliakError, Slot, lab
+from sheliak.core import Vec3, direction_of
 
 GAME = "elimination"
 SETTINGS = {
@@ -24,8 +26,14 @@ SETTINGS = {
     "sees": {"enemy": {"side": "enemy", "count": 1}},
 }
 FORMAT = 1
-MATCHES, LEARNERS = 4, 4
-EVALUATION_SECONDS = 60
+MATCHES, DRILLS, LEARNERS, BOTS = 4, 2, 6, 4
+"""The first `DRILLS` of the matches are target practice; the rest are the real game."""
+DRILL_RULES = [
+    "abilities/respawn.delay=0.2",
+    "experiences/elimination.rules.EliminationScoring.target=100",
+]
+AGENTS = ("trained", "random", "idle")
+EVALUATION_SECONDS = 45
 FIRST_UNSEEN_SEED = 2**31
 """Training draws its seeds from below this."""
 
@@ -64,17 +72,35 @@ def coaching(names, observations, actions):
     return sensed["alive"] * np.where(seen > 0, fighting, searching)
 
 
+def bring_to_a_fight(game, player, random):
+    """Put a learner in the open near a bot, roughly facing it, if the spot that it tries will do."""
+    if not (bots := game.living(team=2)):
+        return
+    eye = bots[random.integers(len(bots))].position + Vec3(z=1.5)
+    yaw = random.uniform(0, 360)
+    spot = eye - direction_of(yaw) * random.uniform(4, 22)
+    floor = game.trace(spot, spot - Vec3(z=4))
+    if floor and not game.trace(spot, eye - direction_of(yaw)):
+        game.move(player, floor.position)
+        player.controller.yaw = yaw + random.uniform(-55, 55)
+
+
 def teams_against_bots():
     """Several matches as one vector, in which each learner is a lane."""
     from stable_baselines3.common.vec_env import VecEnv
 
     class Teams(VecEnv):
         def __init__(self):
-            options = {"teams": [1] * LEARNERS, "max_seconds": 120, "rewards": {"damage": 0.03}}
-            self.envs = [lab.parallel_env(GAME, **SETTINGS, **options) for _ in range(MATCHES)]
+            options = {"teams": [1] * LEARNERS, "bots": BOTS, "max_seconds": 90, **SETTINGS}
+            self.envs = [
+                lab.parallel_env(GAME, rewards={"damage": 0.03}, overrides=rules, **options)
+                for rules in [DRILL_RULES] * DRILLS + [[]] * (MATCHES - DRILLS)
+            ]
+            self.random = np.random.default_rng(0)
             first = self.envs[0]
             self.agents, self.senses = first.possible_agents, first.observation_names
-            self.kills_a_minute = []
+            self.results = []
+            """For each match played: whether it was a drill, and a learner's kills a minute."""
             spaces = first.observation_space("agent_0"), first.action_space("agent_0")
             super().__init__(MATCHES * LEARNERS, *spaces)
 
@@ -91,21 +117,30 @@ def teams_against_bots():
             for env, began, actions in zip(
                 self.envs, self.began, np.split(self.actions, MATCHES), strict=True
             ):
+                drill = env in self.envs[:DRILLS]
                 seen, paid, _, cut, told = env.step(dict(zip(self.agents, actions, strict=True)))
                 reached += seen.values()
                 rewards += paid.values()
                 over += [not env.agents] * LEARNERS
                 if not env.agents:
                     kills = np.mean([info["kills"] for info in told.values()])
-                    self.kills_a_minute.append(60 * kills / (env.match.time - began))
+                    self.results.append((drill, 60 * kills / (env.match.time - began)))
                     for agent, info in told.items():
                         info["terminal_observation"] = seen[agent]
                         info["TimeLimit.truncated"] = cut[agent]
                     seen = env.reset()[0]
+                elif drill:
+                    self.find_fights(env, seen)
                 shown += seen.values()
                 infos += told.values()
             rewards = np.array(rewards) + coaching(self.senses, np.array(reached), self.actions)
             return np.array(shown), rewards, np.array(over), infos
+
+        def find_fights(self, env, seen):
+            alive, sees = self.senses.index("alive"), self.senses.index("enemy.0.seen")
+            for agent, sensed in seen.items():
+                if sensed[alive] and not sensed[sees] and self.random.random() < 0.3:
+                    bring_to_a_fight(env.match.game, env.players[agent], self.random)
 
         def close(self):
             for env in self.envs:
@@ -132,9 +167,9 @@ def train(steps, out):
     model = PPO(
         "MlpPolicy",
         teams,
-        n_steps=128,
-        batch_size=512,
-        n_epochs=6,
+        n_steps=64,
+        batch_size=384,
+        n_epochs=5,
         learning_rate=lambda left: 3e-4 + 1.7e-3 * left,
         gamma=0.9,
         gae_lambda=0.8,
@@ -144,13 +179,14 @@ def train(steps, out):
     )
 
     def report(*_):
-        for rate in teams.kills_a_minute[len(curve) :]:
-            curve.append((model.num_timesteps, rate))
-            minutes = time.process_time() / 60
-            print(f"{curve[-1][0]:7} steps, {minutes:4.1f} CPU-min: {rate:.2f} kills a minute")
+        for drill, rate in teams.results[len(curve) :]:
+            curve.append((model.num_timesteps, drill, rate))
+            progress = f"{model.num_timesteps:7} steps, {time.process_time() / 60:4.1f} CPU-min"
+            print(f"{progress}: {rate:.2f} kills a minute in a {'drill' if drill else 'match'}")
         return True
 
-    model.learn(steps, callback=report)
+    with suppress(KeyboardInterrupt):  # Ctrl-C keeps what it has learned so far.
+        model.learn(steps, callback=report)
     teams.close()
     layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
     arrays = {
@@ -166,16 +202,18 @@ def train(steps, out):
 def plot(curve, out):
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
-    axes = figure.subplots()
-    thousands, rates = (np.array(curve).reshape(-1, 2) / (1000, 1)).T
-    axes.plot(thousands, rates, ".", alpha=0.4, label="One match")
-    if len(rates) >= (span := 2 * MATCHES):
-        means = [np.convolve(row, np.ones(span) / span, "valid") for row in (thousands, rates)]
-        axes.plot(*means, color="C0", label=f"Mean of {span}")
-    axes.set(xlabel="Thousands of agent steps", ylabel="Kills a minute, each learner", ylim=0)
-    axes.set_title("Four learners against four easy bots")
-    axes.legend()
+    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    steps, drills, rates = np.array(curve).reshape(-1, 3).T
+    for axes, drill in zip(figure.subplots(1, 2), (False, True), strict=True):
+        points = steps[drills == drill] / 1000, rates[drills == drill]
+        axes.plot(*points, ".", alpha=0.4, label="One match")
+        if len(points[0]) >= (span := 8):
+            means = [np.convolve(row, np.ones(span) / span, "valid") for row in points]
+            axes.plot(*means, color="C0", label=f"Mean of {span}")
+        axes.set(title="Drills" if drill else "Elimination", xlabel="Thousands of agent steps")
+        axes.set(ylabel="Kills a minute, each learner", ylim=0)
+        axes.legend()
+    figure.suptitle(f"{LEARNERS} learners against {BOTS} easy bots")
     figure.savefig(out, dpi=110)
 
 
@@ -186,18 +224,18 @@ def load(weights, env):
     return policy
 
 
-def evaluate(weights, seeds):
+def evaluate(weights, seeds, names):
     """One agent, with three easy bots beside it and four against it."""
     with lab.SingleAgentEnv(GAME, max_seconds=EVALUATION_SECONDS, **SETTINGS) as env:
         env.action_space.seed(0)
         policies = {
-            "trained": load(weights, env),
+            "trained": load(weights, env) if "trained" in names else None,
             "random": lambda _: env.action_space.sample(),
             "idle": lambda _: np.zeros(env.action_space.shape, int),
         }
         print(f"Kills in {EVALUATION_SECONDS} s over {seeds} unseen seeds: mean (95 % interval)")
-        for name, policy in policies.items():
-            tallies = []
+        for name in names:
+            policy, tallies = policies[name], []
             for seed in range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + seeds):
                 (observation, info), ended, cut = env.reset(seed=seed), False, False
                 while not (ended or cut):
@@ -230,10 +268,11 @@ def play(weights):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("task", choices=("train", "evaluate", "play"))
-    parser.add_argument("--steps", type=int, default=700_000, help="to train for")
+    parser.add_argument("--steps", type=int, default=480_000, help="to train for")
     parser.add_argument("--out", type=Path, default=Path("agent.npz"), help="for new weights")
     parser.add_argument("--weights", type=Path, default=Path(__file__).with_suffix(".npz"))
     parser.add_argument("--seeds", type=int, default=100, help="to evaluate on")
+    parser.add_argument("--only", nargs="+", choices=AGENTS, default=AGENTS, help="to evaluate")
     given = parser.parse_args()
     if min(given.steps, given.seeds) < 1:
         parser.error("--steps and --seeds must be 1 or more")
@@ -243,7 +282,7 @@ def main():
         if given.task == "train":
             train(given.steps, given.out.with_suffix(".npz"))
         elif given.task == "evaluate":
-            evaluate(given.weights, given.seeds)
+            evaluate(given.weights, given.seeds, given.only)
         else:
             play(given.weights)
     except SheliakError as error:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from collections import deque
 from contextlib import suppress
 from typing import IO
@@ -28,7 +29,9 @@ _FADE_IN_FRAMES = 10
 class _PipedFeed(Feed):
     def __init__(self, assets: Assets, catalog: Catalog, experience_id: str) -> None:
         self.frames: deque[bytes] = deque()
-        super().__init__(experience_id, [Replica(catalog, experience_id, jobs=assets.jobs)], assets)
+        replica = Replica(catalog, experience_id, jobs=assets.jobs, wait=False)
+        super().__init__(experience_id, [replica], assets)
+        replica.game.loader.finish()
         self.blend = 1.0
 
     def start(self) -> None:
@@ -80,12 +83,16 @@ def _serve(orders: IO[bytes], answers: IO[bytes]) -> None:
 
 def main() -> None:
     # Whatever a feature or a driver prints must stay out of the pictures.
-    with os.fdopen(os.dup(1), "wb") as answers, suppress(EOFError, BrokenPipeError):
+    with os.fdopen(os.dup(1), "wb") as answers, suppress(BrokenPipeError):
         os.dup2(2, 1)
         try:
             _serve(sys.stdin.buffer, answers)
+        except EOFError:
+            pass
         except SheliakError as error:
             send(answers, str(error))
+        except Exception:
+            send(answers, traceback.format_exc())
 
 
 if __name__ == "__main__":

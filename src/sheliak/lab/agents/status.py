@@ -3,9 +3,11 @@
 from math import cos, hypot, radians, sin
 from struct import Struct
 
+from sheliak.abilities.grants import Grant
 from sheliak.core import Message
 from sheliak.gameplay import tags
 from sheliak.gameplay.game import Game
+from sheliak.gameplay.items.inventory import ItemInstance
 from sheliak.gameplay.items.quick_bar import QuickBar
 from sheliak.gameplay.items.weapon import Weapon
 from sheliak.gameplay.players import Player
@@ -27,6 +29,9 @@ class Status:
         """When it was last hit, in which pawn, and the direction that the hit came from."""
         self._cooldowns: dict[str, list[int]] = {}
         """The columns of the buttons whose abilities each tag holds back."""
+        self._grants: tuple[Grant, ...] = ()
+        self._item: ItemInstance | None = None
+        self._weapon: Weapon | None = None
 
     def note_damage(self, damage: Message) -> None:
         if damage.fields.get("actor") == self._player.pawn_id and (pawn := self._player.pawn):
@@ -40,6 +45,8 @@ class Status:
         pawn, controller = player.pawn, player.controller
         if controller is None or not player.attached:
             return
+        if (grants := system.grants) != self._grants:
+            self._grants, self._cooldowns = grants, {}
         body = None if pawn is None else pawn.find(Movement)
         values: list[float] = [0.0, 0.0] if body is None else [body.grounded, body.crouched]
 
@@ -93,18 +100,20 @@ class Status:
     def _rounds(self, bar: QuickBar | None) -> tuple[float, float]:
         if bar is None or (item := bar.item) is None:
             return 0.0, 0.0
-        if (weapon := item.definition.fragment(Weapon)) is None:
+        if item is not self._item:
+            self._item, self._weapon = item, item.definition.fragment(Weapon)
+        if (weapon := self._weapon) is None:
             return 0.0, 0.0
         loaded, spare = item.counters.count(tags.MAGAZINE), item.counters.count(tags.SPARE)
         return min(loaded / weapon.magazine, 1.0), min(spare / (weapon.most_spare or 1), 1.0)
 
     def _columns_of(self, tag: str) -> list[int]:
-        if found := self._cooldowns.get(tag):
-            return found
+        if tag in self._cooldowns:
+            return self._cooldowns[tag]
         key, columns = tag.lower(), self._layout.cooldown_columns
         found = self._cooldowns[tag] = [
             columns[grant.input.lower()]
-            for grant in self._system.grants
+            for grant in self._grants
             if grant._plan.cooldown_key == key and grant.input and grant.input.lower() in columns
         ]
         return found
