@@ -1,5 +1,6 @@
 """Dealing damage: who may be hurt, and when in the tick it lands."""
 
+from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import Any
 
@@ -8,7 +9,7 @@ from sheliak.core import Actor, HandleGroup, Scene, SheliakError, TickStage
 
 from . import tags
 from .ability_host import AbilityHosts
-from .teams import may_damage
+from .teams import Team, may_damage
 
 DAMAGE = Effect.model_validate(
     {"id": "damage", "modifiers": ({"attribute": "Damage", "add": {"caller": "Damage"}},)}
@@ -33,7 +34,10 @@ def _reads_damage(effect: Effect) -> bool:
 class Hits:
     """Lands a tick's hits together, after everyone has acted, so that none gains by going first."""
 
-    def __init__(self, scene: Scene, *, friendly_fire: bool) -> None:
+    def __init__(
+        self, scene: Scene, *, friendly_fire: bool, teams: Callable[[], Sequence[Team]] = tuple
+    ) -> None:
+        self._teams = teams
         self._world = scene.get(World)
         self._hosts = scene.get(AbilityHosts)
         self._friendly_fire = friendly_fire
@@ -86,4 +90,9 @@ class Hits:
         source = None if change.source is None else self._hosts.holders.get(change.source)
         if not isinstance(victim, Actor) or source is None:
             return change.requested
-        return change.requested if self.may_hurt(source, victim) else 0.0
+        if not self.may_hurt(source, victim):
+            return 0.0
+        team, teams = source.team or 0, self._teams()
+        if team != victim.team and 1 <= team <= len(teams):
+            return change.requested * teams[team - 1].damage
+        return change.requested

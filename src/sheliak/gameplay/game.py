@@ -115,6 +115,8 @@ class Game(Making):
                 f"there is no team {team}: they are 1 to {experience.joinable_teams}"
             )
         control = controller or (HUMAN if skill is None else BOT)
+        side = experience.teams[team - 1]
+        skill, pawn_data = skill or side.skill, pawn_data or side.pawn_data
         template, skill = self.seating.template_for(control), self.seating.skill_for(control, skill)
         data = experience.pawn_data if pawn_data is None else self.asset(pawn_data, PawnData)
 
@@ -268,7 +270,8 @@ class Game(Making):
             undo.add(open_level(scene, experience, self.loader.prepared))
             undo.on_close(self._clear_actors)
             if scene.authority:
-                undo.add(Hits(scene, friendly_fire=experience.friendly_fire))
+                friendly = experience.friendly_fire
+                undo.add(Hits(scene, friendly_fire=friendly, teams=lambda: self.experience.teams))
                 self._open_state(experience, undo)
                 undo.add(self.when_loaded(self._population.place_map, Priority.HIGH))
             if presentation := scene.find(Presentation):

@@ -8,6 +8,9 @@ from pydantic import Field
 from sheliak.content import Definition
 from sheliak.core import Actor
 
+from .bots.skills import Skill
+from .pawn_data import PawnData
+
 _Channel = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -16,6 +19,12 @@ class Team(Definition):
 
     name: Annotated[str, Field(min_length=1, max_length=32)]
     colour: tuple[_Channel, _Channel, _Channel] = (0.8, 0.8, 0.8)
+    damage: Annotated[float, Field(ge=0, le=1000)] = 1.0
+    """Multiplies the damage that its members deal to anyone outside it."""
+    skill: Skill | None = None
+    """Its bots', unless their slot or `--skill` names one."""
+    pawn_data: PawnData | None = None
+    """Its players', unless their slot names one."""
 
 
 def smallest_team(team_count: int, members: Iterable[int | None]) -> int:
