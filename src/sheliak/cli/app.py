@@ -14,7 +14,21 @@ import typer
 
 from sheliak.core import SheliakError
 
-from . import check, joining, motion, new, options, pack, replay, schema, serve, show, testing, why
+from . import (
+    batch,
+    check,
+    joining,
+    motion,
+    new,
+    options,
+    pack,
+    replay,
+    schema,
+    serve,
+    show,
+    testing,
+    why,
+)
 from .opening import open_content
 from .terminal import failure_in_feature, say, table, warn
 
@@ -31,6 +45,7 @@ app.command()(schema.schema)
 app.command()(pack.pack)
 app.command()(serve.serve)
 app.command()(replay.replay)
+app.command(cls=batch.BatchCommand)(batch.batch)
 app.command("test", context_settings=testing.PASS_ON)(testing.run_tests)
 
 

@@ -1,0 +1,1 @@
+"""Batches: many bot matches, played in other processes and summed up."""
