@@ -162,7 +162,7 @@ class Activation:
         """Wait until the owner holds the tag, or lacks it. Go straight on if that is so now."""
         tags = self.system.tags
 
-        def subscribe(resume: Callable[[None], None]) -> Closable | None:
+        def subscribe(resume: "Callable[[None], None]") -> "Closable | None":
             if (tag in tags) != present:
                 return tags.watch(tag, lambda n: resume(None) if bool(n) == present else None)
             resume(None)

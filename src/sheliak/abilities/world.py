@@ -57,6 +57,13 @@ class World:
         """In the order that they were added."""
         return tuple(self._systems)
 
+    def _process_input(self) -> None:
+        """`process_input` on each system, with no call for those that have none."""
+        for system in tuple(self._systems):
+            inputs = system._input
+            if inputs.queue or inputs.held:
+                inputs.process()
+
     @property
     def now(self) -> float:
         return self.scene.clock.now

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from heapq import heappop, heappush
 from math import ceil, isfinite
 
@@ -97,9 +98,10 @@ class Clock:
     def wait_until(self, time: float) -> Wait[None]:
         """Sleep until an exact time; go straight on if it has come."""
 
-        def subscribe(resume: Callable[[None], None]) -> Timer | None:
+        # Quoted, or the hints would be built at each call.
+        def subscribe(resume: "Callable[[None], None]") -> "Timer | None":
             if self.tick_at(time) > self.tick:
-                return self.call_at(time, lambda: resume(None))
+                return self.call_at(time, partial(resume, None))
             resume(None)
             return None
 

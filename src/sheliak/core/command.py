@@ -13,8 +13,11 @@ MAX_INPUTS = 32
 VIEW_STEPS = 16
 _FARTHEST = 1e9
 _LAST_TICK = 1 << 40
-_MOVE_STEPS = 127
-_STEPS_PER_DEGREE = 1000
+_MOVE_STEPS = 127.0
+_STEPS_PER_DEGREE = 1000.0
+_STEPS_PER_TURN = 360 * _STEPS_PER_DEGREE
+_WHOLE = 1.5 * 2**52
+"""Floats this large have no fraction: `x + _WHOLE - _WHOLE` is `round(x)`, far more quickly."""
 
 
 class CommandError(SheliakError, ValueError):
@@ -75,15 +78,17 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
                 "a command needs finite numbers: two for move, three for camera, one for each "
                 f"angle; got move={self.move!r}, yaw={yaw!r}, pitch={pitch!r}, camera={camera!r}"
             )
-        x = -1.0 if x < -1.0 else 1.0 if x > 1.0 else round(x * _MOVE_STEPS) / _MOVE_STEPS
-        y = -1.0 if y < -1.0 else 1.0 if y > 1.0 else round(y * _MOVE_STEPS) / _MOVE_STEPS
-        force_setattr(self, "move", (x, y))
+        x = -1.0 if x < -1.0 else 1.0 if x > 1.0 else float(x)
+        y = -1.0 if y < -1.0 else 1.0 if y > 1.0 else float(y)
+        x, y = x * _MOVE_STEPS + _WHOLE - _WHOLE, y * _MOVE_STEPS + _WHOLE - _WHOLE
+        force_setattr(self, "move", (x / _MOVE_STEPS, y / _MOVE_STEPS))
         if yaw is not None:
-            steps = round(yaw % 360.0 * _STEPS_PER_DEGREE) % (360 * _STEPS_PER_DEGREE)
-            force_setattr(self, "yaw", steps / _STEPS_PER_DEGREE)
+            steps = float(yaw) % 360.0 * _STEPS_PER_DEGREE + _WHOLE - _WHOLE
+            force_setattr(self, "yaw", steps % _STEPS_PER_TURN / _STEPS_PER_DEGREE)
         if pitch is not None:
-            pitch = -MAX_PITCH if pitch < -MAX_PITCH else min(pitch, MAX_PITCH)
-            force_setattr(self, "pitch", round(pitch * _STEPS_PER_DEGREE) / _STEPS_PER_DEGREE)
+            pitch = -MAX_PITCH if pitch < -MAX_PITCH else MAX_PITCH if pitch > MAX_PITCH else pitch
+            steps = float(pitch) * _STEPS_PER_DEGREE + _WHOLE - _WHOLE
+            force_setattr(self, "pitch", steps / _STEPS_PER_DEGREE)
         if camera is not None:
             place = (_millimetres(camera_x), _millimetres(camera_y), _millimetres(camera_z))
             force_setattr(self, "camera", place)

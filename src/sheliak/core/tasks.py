@@ -85,7 +85,8 @@ class _Resume:
 def first_of(*waits: Wait[Any]) -> Wait[tuple[int, Any]]:
     """Wait for whichever ends first, and give its index and value."""
 
-    def subscribe(resume: Callable[[tuple[int, Any]], None]) -> Closable:
+    # Quoted, or the hint would be built at each call.
+    def subscribe(resume: "Callable[[tuple[int, Any]], None]") -> Closable:
         group = HandleGroup()
         over = False
 

@@ -32,8 +32,11 @@ class Vec3(NamedTuple):
 
     def unit(self) -> "Vec3":
         """This direction at length 1; zero stays zero."""
-        length = hypot(*self)
-        return self * (1.0 / length) if length else self
+        x, y, z = self
+        if not (length := hypot(x, y, z)):
+            return self
+        scale = 1.0 / length
+        return _new(Vec3, (x * scale, y * scale, z * scale))
 
     def dot(self, other: Triple) -> float:
         return self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
@@ -41,7 +44,7 @@ class Vec3(NamedTuple):
     def cross(self, other: Triple) -> "Vec3":
         x, y, z = self
         a, b, c = other
-        return Vec3(y * c - z * b, z * a - x * c, x * b - y * a)
+        return _new(Vec3, (y * c - z * b, z * a - x * c, x * b - y * a))
 
     def lerp(self, other: Triple, weight: float) -> "Vec3":
         x, y, z = self

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sheliak.ai import Brain
-from sheliak.core import Actor, Command, Component, Handle, Signal, Triple, Vec3
+from sheliak.core import Actor, Command, Component, Handle, Request, Signal, Triple, Vec3
 
 from .input import InputSource
 from .players import Player
@@ -13,7 +13,8 @@ from .rewind import Rewind
 IDLE = Command()
 GOAL_KEY = "HasGoal"
 
-Receiver = Callable[[Command, tuple[str, ...], tuple[str, ...]], object]
+_Tags = tuple[str, ...]
+Receiver = Callable[[Command, _Tags, _Tags], object]
 """Takes a command with the input tags that it pressed and released."""
 
 
@@ -78,20 +79,23 @@ class Controller(Component):
         if command.pitch is not None:
             self.pitch = command.pitch
         self.camera = command.camera
-        self.sequence = command.sequence or self.sequence
+        if command.sequence:
+            self.sequence = command.sequence
         self.view_tick = 0.0
         if command.view_tick and command.view_tick < self.scene.clock.tick - 1:
             self.view_tick = command.view_tick
             Rewind.keep(self.scene)
         pressed, released, held, before = command.pressed, command.released, command.held, self.held
         if pressed or released or held != before:
-            pressed = tuple(dict.fromkeys((*pressed, *(tag for tag in held if tag not in before))))
-            lifted = (tag for tag in (*before, *pressed) if tag not in held)
-            released = tuple(dict.fromkeys((*released, *lifted)))
+            pressed, released = _edges(before, held, pressed, released)
             self.held = held
         for receiver in self.receivers:
             receiver(command, pressed, released)
-        for request in command.requests if self.scene.authority else ():
+        if command.requests and self.scene.authority:
+            self._ask(command.requests)
+
+    def _ask(self, requests: tuple[Request, ...]) -> None:
+        for request in requests:
             state = self.scene.actors.get(self.actor.owner or 0)
             if state is not None and not state.destroyed:
                 self.scene.get(Requests).receive(state.get(Player), request)
@@ -102,3 +106,21 @@ class Controller(Component):
             # As a command would spell it, so that sending the same view changes nothing.
             self.yaw, self.pitch = Command(yaw=pawn.yaw).yaw or 0.0, 0.0
         self.possessed.emit(pawn)
+
+
+def _edges(before: _Tags, held: _Tags, pressed: _Tags, released: _Tags) -> tuple[_Tags, _Tags]:
+    """All that went down and came up, once each: what a command says, then what it implies."""
+    down, up = [], []
+    for tag in pressed:
+        if tag not in down:
+            down.append(tag)
+    for tag in held:
+        if tag not in before and tag not in down:
+            down.append(tag)
+    for tag in released:
+        if tag not in up:
+            up.append(tag)
+    for tag in (*before, *down):
+        if tag not in held and tag not in up:
+            up.append(tag)
+    return tuple(down), tuple(up)

@@ -243,12 +243,11 @@ class Game(Making):
             if (controller := player.controller) is not None:
                 command = commands.get(player) if commands else None
                 if command is None:
-                    command = IDLE if controller.pilot is None else controller.pilot(dt)
+                    command = IDLE if (pilot := controller.pilot) is None else pilot(dt)
                 controller.give(command)
 
     def _process_input(self, _dt: float) -> None:
-        for system in self.world.systems:
-            system.process_input()
+        self.world._process_input()
 
     def _prepare(self, loaded: content.Experience) -> Iterator[tuple[str, Callable[[], Any]]]:
         assert isinstance(loaded, Experience)

@@ -136,22 +136,7 @@ class Hero(InitComponent):
     def _obey(self, command: Command, pressed: tuple[str, ...], released: tuple[str, ...]) -> None:
         controller, system = self._controller, self._system
         system.prediction_key = controller.sequence
-        jump = False
-        if pressed or released:
-            held = [tag.lower() for tag in command.held]
-            self._crouching = _CROUCH in held
-            if (source := self.actor.find(StimuliSource)) and (body := self._movement):
-                source.height_scale = body.crouch_height / body.height if self._crouching else 1.0
-            jump = any(tag.lower() == _JUMP for tag in pressed)
-            # A key let go and pressed again between two ticks must end up down; a tap, up.
-            for tag in released:
-                if tag.lower() in held:
-                    system.release(tag)
-            for tag in pressed:
-                system.press(tag)
-            for tag in released:
-                if tag.lower() not in held:
-                    system.release(tag)
+        jump = self._press(command.held, pressed, released) if pressed or released else False
         right, forward = self.move = command.move
         if self._rooted:
             right = forward = 0.0
@@ -163,6 +148,26 @@ class Hero(InitComponent):
                 self._turn_to(controller.yaw + angles_of((right, forward, 0.0))[0])
         if self._movement is not None:
             self._movement.steer(right, forward, controller.yaw, jump, self._crouching)
+
+    def _press(
+        self, held: tuple[str, ...], pressed: tuple[str, ...], released: tuple[str, ...]
+    ) -> bool:
+        """Pass on the inputs that changed, and say whether jump was pressed."""
+        system, down, jump = self._system, tuple(map(str.lower, held)), False
+        self._crouching = _CROUCH in down
+        if (source := self.actor.find(StimuliSource)) and (body := self._movement):
+            source.height_scale = body.crouch_height / body.height if self._crouching else 1.0
+        # A key let go and pressed again between two ticks must end up down; a tap, up.
+        for tag in released:
+            if tag.lower() in down:
+                system.release(tag)
+        for tag in pressed:
+            jump = jump or tag.lower() == _JUMP
+            system.press(tag)
+        for tag in released:
+            if tag.lower() not in down:
+                system.release(tag)
+        return jump
 
     def _turn_to(self, yaw: float) -> None:
         if self.turn_rate is not None:

@@ -1,10 +1,11 @@
 """Choosing where a pawn starts."""
 
 from collections.abc import Sequence
-from math import dist
+from itertools import repeat
+from math import dist, inf
 from random import Random
 
-from sheliak.core import Actor
+from sheliak.core import Actor, Triple
 
 from .maps import Start
 
@@ -20,18 +21,33 @@ def choose_start(
     At the opening of a round, a team's own starts come first.
     """
     starts = [start for start in starts if start.team == team or not start.reserved] or starts
-    free = [
-        start
-        for start in starts
-        if all(dist(start.position, pawn.position) > CLEARANCE for pawn in pawns)
-    ]
-    own = [start for start in free if start.team == team] if opening else []
-    if own and team is not None:
-        return random.choice(own)
-    choices = free or list(starts)
+    places = [pawn.position for pawn in pawns]
+    if opening and team is not None:
+        own = [start for start in starts if start.team == team and _is_free(start, places)]
+        if own:
+            return random.choice(own)
     enemies = [pawn.position for pawn in pawns if team is None or pawn.team != team]
-    safety = [
-        min((dist(start.position, enemy) for enemy in enemies), default=0.0) for start in choices
-    ]
-    best = max(safety)
-    return random.choice([start for start, gap in zip(choices, safety, strict=True) if gap == best])
+    return random.choice(_safest(starts, enemies, places) or _safest(starts, enemies, ()))
+
+
+def _is_free(start: Start, places: Sequence[Triple]) -> bool:
+    return min(map(dist, repeat(start.position), places), default=inf) > CLEARANCE
+
+
+def _safest(
+    starts: Sequence[Start], enemies: Sequence[Triple], places: Sequence[Triple]
+) -> list[Start]:
+    """Of the starts that are clear of these places, those whose nearest enemy is farthest."""
+    safest: list[Start] = []
+    best = 0.0
+    for start in starts:
+        here, gap = start.position, inf
+        for enemy in enemies:
+            # Stopping at the first who rules it out keeps a large match's respawns cheap.
+            if (away := dist(here, enemy)) < gap and (gap := away) < best:
+                break
+        if gap >= best and _is_free(start, places):
+            if gap > best:
+                safest, best = [], gap
+            safest.append(start)
+    return safest

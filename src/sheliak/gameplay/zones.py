@@ -9,7 +9,8 @@ from sheliak.core import Actor, Component, Scene, Signal, TickStage
 
 from .health import is_alive
 
-_CELL = 4.0
+_CELL = 2.0
+_PER_METRE = 1 / _CELL
 _BELOW = 0.5
 """A pawn's feet may be this far under the zone's floor, as on a slope."""
 
@@ -42,10 +43,9 @@ class Zone(Component):
             self._index.add(self)
 
     def holds(self, pawn: Actor) -> bool:
-        x, y, z = self.actor.position
-        pawn_x, pawn_y, pawn_z = pawn.position
-        near = (pawn_x - x) ** 2 + (pawn_y - y) ** 2 <= self.radius**2
-        return near and -_BELOW <= pawn_z - z <= self.height
+        centre, feet, radius = self.actor.position, pawn.position, self.radius
+        x, y = feet[0] - centre[0], feet[1] - centre[1]
+        return x * x + y * y <= radius * radius and -_BELOW <= feet[2] - centre[2] <= self.height
 
 
 # A replica has its shape, unattached, so that it can predict a launch pad.
@@ -94,10 +94,13 @@ class _ZoneIndex:
     def _update(self, _dt: float) -> None:
         cells = self._cells
         for pawn, before in tuple(self._pawns.items()):
-            x, y, _ = pawn.position
-            near = cells.get((floor(x / _CELL), floor(y / _CELL)))
+            place = pawn.position
+            near = cells.get((floor(place[0] * _PER_METRE), floor(place[1] * _PER_METRE)))
             if near or before:
-                inside = [zone for zone in near or () if zone.holds(pawn)]
+                inside = []
+                for zone in near or ():
+                    if zone.holds(pawn):
+                        inside.append(zone)
                 if inside and (pawn.destroyed or not is_alive(pawn)):
                     inside = []
                 if inside != before:

@@ -31,7 +31,7 @@ class Colliders:
         self.rows: dict[Actor | None, int] = {}
         self._store = np.zeros((16, at.PAWN_WIDTH))
         self.pawns = self._store[:0]
-        self.reports = np.zeros((len(self._store), at.REPORT_WIDTH))
+        self._make_reports()
         self.tick: int | None = None
         """The tick for which the platforms are placed."""
         self._platform_faces: dict[Platform, NDArray[np.float64]] = {}
@@ -50,7 +50,7 @@ class Colliders:
             raise SheliakError(f"a scene may have at most {MAX_PAWNS} moving pawns")
         if count == len(self._store):
             self._store = np.vstack([self._store, np.zeros_like(self._store)])
-            self.reports = np.zeros((len(self._store), at.REPORT_WIDTH))
+            self._make_reports()
             self._make_room()
             first_moved = 0
         self._store[count] = movement._row
@@ -116,7 +116,7 @@ class Colliders:
             a, b, c = self._places[index] if follows else platform.position_at((tick - 1) / rate)
             x, y, z = self._places[index] = platform.position_at(tick / rate)
             offset += at.FACE_WIDTH * 8
-            _pack_place(self.platforms.data, offset, x, y, z, x - a, y - b, z - c)
+            _pack_place(self._platform_bytes, offset, x, y, z, x - a, y - b, z - c)
         self.tick = tick
 
     def _bind_pawns(self, first: int) -> None:
@@ -156,10 +156,16 @@ class Colliders:
             heads[count + 1 :] = boxes[:, 0]
             parts.append(boxes[:, 1:].reshape(-1, at.FACE_WIDTH))
         self.platforms = np.vstack(parts)
+        self._platform_bytes = self.platforms.data
         self.materials = tuple(names)
         self._places = [(0.0, 0.0, 0.0)] * count
         self._stale, self.tick = False, None
         self._make_room()
+
+    def _make_reports(self) -> None:
+        self.reports = np.zeros((len(self._store), at.REPORT_WIDTH))
+        self.reported = self.reports.data
+        """The same rows, which are quicker to read so."""
 
     def _make_room(self) -> None:
         # Room for everything, so that no face is ever left out. Untouched pages cost nothing.

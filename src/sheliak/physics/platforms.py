@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
 from math import dist
@@ -40,16 +41,10 @@ class PlatformPath(Definition):
     """How many seconds into its round it starts."""
 
     def position_at(self, time: float) -> Vec3:
-        times, stops = self._timetable
-        if not times[-1]:
-            return stops[0]
-        time = (time + self.phase) % times[-1]
-        leg = bisect_right(times, time, hi=len(times) - 1) - 1
-        span = times[leg + 1] - times[leg]
-        return stops[leg].lerp(stops[leg + 1], (time - times[leg]) / span if span else 0.0)
+        return self._timetable.position_at(time)
 
     @cached_property
-    def _timetable(self) -> tuple[list[float], list[Vec3]]:
+    def _timetable(self) -> "_Timetable":
         points = [Vec3(*point) for point in self.waypoints]
         route = [*points, points[0]] if self.loop else points + points[-2::-1]
         times, stops = [0.0], [points[0]]
@@ -57,7 +52,28 @@ class PlatformPath(Definition):
             leaves = times[-1] + self.pause
             times += [leaves, leaves + dist(start, end) / self.speed]
             stops += [start, end]
-        return times, stops
+        return _Timetable(times, stops, self.phase)
+
+
+@dataclass(slots=True)
+class _Timetable:
+    """When a path reaches each stop. A pause is a leg that ends where it starts."""
+
+    times: list[float]
+    stops: list[Vec3]
+    phase: float
+
+    def position_at(self, time: float) -> Vec3:
+        times, stops = self.times, self.stops
+        if not times[-1]:
+            return stops[0]
+        time = (time + self.phase) % times[-1]
+        end = bisect_right(times, time, 0, len(times) - 1)
+        start, left = stops[end - 1], times[end - 1]
+        span = times[end] - left
+        if not span or start is stops[end]:
+            return start
+        return start.lerp(stops[end], (time - left) / span)
 
 
 class Platform(Handle):
@@ -69,7 +85,7 @@ class Platform(Handle):
         super().__init__(remove)
         self.mesh = mesh
         self.path = path
-        self.position_at = path.position_at
+        self.position_at = (path._timetable if type(path) is PlatformPath else path).position_at
 
 
 class MovingPlatform(Component):

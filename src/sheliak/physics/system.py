@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from math import isfinite
+from struct import Struct
 
 from sheliak.core import (
     Handle,
@@ -31,6 +32,7 @@ KILL_DEPTH = 10.0
 """How far under the level's lowest point the kill height is, unless one is given."""
 
 _new = tuple.__new__
+_REPORT = Struct(f"{at.REPORT_WIDTH}d")
 
 
 class Physics(Queries):
@@ -146,7 +148,7 @@ class Physics(Queries):
         if not reports:
             return
         movements, news = self._colliders.movements, []
-        for x, y, z, row, events in self._colliders.reports[:reports].tolist():
+        for x, y, z, row, events in _REPORT.iter_unpack(self._colliders.reported[:reports]):
             movement = movements[int(row)]
             movement.actor.position = _new(Vec3, (x, y, z))
             if events:

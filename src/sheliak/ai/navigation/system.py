@@ -1,6 +1,7 @@
 """The system that steers all of a scene's navigators."""
 
 import logging
+from functools import partial
 from struct import Struct
 from typing import cast
 
@@ -20,6 +21,7 @@ from .steering import list_plugs, steer_crowd
 log = logging.getLogger("sheliak.navigation")
 
 _write_position = Struct("3d").pack_into
+_read_three = Struct("3d").unpack_from
 # Behind everything in the stage, whenever that joined it, so that orders take effect at once.
 _AFTER_TREES = cast(TickStage, TickStage.TREES + 1)
 _MIN_ACCEPT = 0.1
@@ -113,6 +115,8 @@ class Navigation(Crowd):
         # Single numbers are several times quicker to reach through a memoryview.
         self._numbers: memoryview[float] = self._table.data.cast("B").cast("d")
         self._free_rows += reversed(range(rows, rows + extra))
+        for body in self._bodies.values():
+            body.bind()
 
     def _tick(self, dt: float) -> None:
         if not self._bodies:
@@ -134,7 +138,7 @@ class Navigation(Crowd):
 class Body:
     """One actor's row of the system's table."""
 
-    __slots__ = ("_system", "actor", "base", "members", "navigator", "offset", "row")
+    __slots__ = ("_system", "actor", "base", "members", "navigator", "offset", "row", "steering")
 
     def __init__(self, system: Navigation, actor: Actor, row: int) -> None:
         self._system = system
@@ -142,6 +146,7 @@ class Body:
         self.row = row
         self.base = row * b.BODY_WIDTH
         self.offset = self.base * system._table.itemsize
+        self.bind()
         self.members = 0
         self.navigator: Navigator | None = None
         numbers = system._table[row]
@@ -149,6 +154,12 @@ class Body:
         numbers[:3] = actor.position
         numbers[[b.LAST_X, b.LAST_Y]] = numbers[[b.REST_X, b.REST_Y]] = actor.position[:2]
         numbers[b.RADIUS] = system._agent_radius
+
+    def bind(self) -> None:
+        """Call whenever the table has moved."""
+        at = self.offset + b.OUT_X * self._system._table.itemsize
+        self.steering = partial(_read_three, self._system._numbers, at)
+        """Gives `OUT_X`, `OUT_Y` and `JUMP`."""
 
     def direction(self) -> tuple[float, float]:
         numbers, base = self._system._numbers, self.base

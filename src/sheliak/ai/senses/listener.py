@@ -2,7 +2,7 @@
 
 import logging
 from math import cos, radians
-from typing import Annotated
+from typing import Annotated, Final
 
 from pydantic import Field
 
@@ -121,7 +121,8 @@ class Senses(Component):
 
     def _report(self, actor: Actor, sense: Sense, stimulus: Stimulus) -> None:
         self._reports.append((actor, sense, stimulus))
-        self._perception._note_aware(self, actor)
+        if actor not in self._known:
+            self._perception._note_aware(self, actor)
 
     def _sense(self, seen: list[Actor], now: float) -> None:
         """Take in what is in sight and what was reported since the last time."""
@@ -133,7 +134,7 @@ class Senses(Component):
             for actor, sense, stimulus in reports:
                 target = known.get(actor) or self._discover(actor, sense, stimulus, changes)
                 target.stimuli[sense] = stimulus
-                target.sense, target.position, target.time = sense, *stimulus[:2]
+                target.sense, target.position, target.time = sense, stimulus.position, stimulus.time
         for actor in seen:
             stimulus = _new(Stimulus, (actor.position, now, 1.0, ""))
             target = known.get(actor) or self._discover(actor, "sight", stimulus, changes)
@@ -145,14 +146,25 @@ class Senses(Component):
         for actor, sense, stimulus in reports:
             if sense == self.dominant_sense:
                 known[actor].sense, known[actor].position = sense, stimulus.position
+        ages = None
         for target in self.targets:
-            if target.visible and target.actor not in seen:
-                target.visible, target.visible_since = False, None
-                changes.append(target)
-            if target.visible and len(target.stimuli) == 1:
-                continue
-            if self._expire(target, now):
-                changes.append(target)
+            if target.visible:
+                if target.actor not in seen:
+                    target.visible, target.visible_since = False, None
+                    changes.append(target)
+                elif len(target.stimuli) == 1:
+                    continue
+            if ages is None:
+                ages = {
+                    "sight": self.sight_max_age + _SLACK,
+                    "hearing": self.hearing_max_age + _SLACK,
+                    "damage": self.damage_max_age + _SLACK,
+                }
+            for sense, stimulus in target.stimuli.items():
+                if now - stimulus[_TIME] > ages[sense]:
+                    if self._expire(target, now, ages):
+                        changes.append(target)
+                    break
         if changes:
             self._announce(list(dict.fromkeys(changes)))
         self.updated.emit(self)
@@ -166,11 +178,11 @@ class Senses(Component):
         changes.append(target)
         return target
 
-    def _expire(self, target: Target, now: float) -> bool:
+    def _expire(self, target: Target, now: float, ages: dict[str, float]) -> bool:
         """Drop old stimuli, and say whether that was the last of them."""
         stimuli = target.stimuli
         for sense, stimulus in tuple(stimuli.items()):
-            if now - stimulus.time > getattr(self, _MAX_AGE[sense]) + _SLACK:
+            if now - stimulus.time > ages[sense]:
                 del stimuli[sense]
         if not stimuli:
             self._drop(target)
@@ -192,6 +204,7 @@ class Senses(Component):
             self.changed.emit(target)
 
 
-_MAX_AGE = {"sight": "sight_max_age", "hearing": "hearing_max_age", "damage": "damage_max_age"}
+_TIME: Final = 1
+"""The place of a stimulus's time, which is quicker to reach than its name."""
 # Half the cost of the generated constructor.
 _new = tuple.__new__

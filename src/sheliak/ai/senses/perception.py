@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from math import cos, dist, inf, isfinite, radians, sin, sqrt
+from math import cos, dist, isfinite, radians, sin
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from sheliak.core import (
     Actor,
@@ -30,18 +28,19 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("sheliak.ai")
 
-_Sighting = tuple[Actor, int, int]
-"""An actor in view, and the range of the batch's lines that lead to it."""
 _Sphere = tuple[Triple, float]
 _ANYONE: tuple[Affiliation, ...] = ("enemy", "neutral", "friend")
 _STRIDE = 2.0
 """The farthest that a listener is taken to move within one tick."""
+_new = tuple.__new__
 
 
 class Perception:
     """Provides itself on the scene. With no `Tracer` there, nothing blocks sight."""
 
     def __init__(self, scene: Scene) -> None:
+        from .sight import Sight  # Loads Numba.
+
         if scene.find(Perception) is not None:
             raise SheliakError("this scene already has a Perception; use Perception.of(scene)")
         self.noise: Signal[tuple[Actor, Stimulus]] = Signal()
@@ -57,6 +56,9 @@ class Perception:
         self._sources: dict[Actor, StimuliSource] = {}
         self._departed: set[Actor] = set()
         self._listeners: tuple[Senses, ...] = ()
+        self._departures = 0
+        self._crowd: Nearby[StimuliSource] | None = None
+        self._sight = Sight(self._in_sight)
         self._by_phase: list[tuple[Senses, ...]] = [()] * think_period(scene.clock.tick_rate)
         scene.provide(Perception, self)
         scene.handles.add(scene.ticker.add(TickStage.PERCEPTION, self._tick, "perception"))
@@ -81,17 +83,23 @@ class Perception:
         source = self._sources.get(actor)
         if not self._is_present(actor) or (source and "hearing" not in source.senses):
             return
-        report = Stimulus(Vec3(*position), self._scene.clock.now, loudness, tag)
+        place = position if type(position) is Vec3 else Vec3(*position)
+        report, team = _new(Stimulus, (place, self._scene.clock.now, loudness, tag)), actor.team
         for listener in self._in_earshot(actor, position, loudness):
             body = listener._body
             if body is None or body is actor:
                 continue
-            if affiliation(body.team, actor.team) not in listener.affiliations:
-                continue
-            reach = listener.hearing_range * loudness
-            if reach and dist(body.position, position) <= reach:
-                listener._report(actor, "hearing", report)
-        self.noise.emit((actor, report))
+            # `affiliation`, written out: every footstep comes this way.
+            if team is None or body.team is None:
+                relation = "neutral"
+            else:
+                relation = "friend" if team == body.team else "enemy"
+            if relation in listener.affiliations:
+                reach = listener.hearing_range * loudness
+                if reach and dist(body.position, place) <= reach:
+                    listener._report(actor, "hearing", report)
+        if self.noise.listeners:
+            self.noise.emit((actor, report))
 
     def report_damage(self, victim: Actor, instigator: Actor | None, amount: float) -> None:
         """Tell whoever senses from `victim` where its attacker stands."""
@@ -152,110 +160,65 @@ class Perception:
         return not actor.destroyed and actor not in self._departed
 
     def _tick(self, _dt: float) -> None:
-        clock = self._scene.clock
-        lines: list[float] = []
-        looks = []
-        self._ears = None
-        crowd = Nearby(self._in_sight.items()) if len(self._in_sight) > FEW else None
+        clock, looks = self._scene.clock, []
+        self._ears = self._crowd = None
         for listener in self._by_phase[clock.tick % len(self._by_phase)]:
             if (body := listener._body) is not None:
                 try:
-                    looks.append((listener, body, self._look(listener, body, lines, crowd)))
+                    looks.append((listener, body, self._look(listener, body)))
                 except Exception:
                     log.exception("%s failed to look", listener)
-        clear = None
-        if lines and (tracer := self._scene.find(Tracer)) is not None:
-            clear = tracer.clear_lines(np.array(lines, np.float64).reshape(-1, 6)).tolist()
-        in_sight = self._in_sight
-        for listener, body, sightings in looks:
+        self._sight.resolve(self._scene.find(Tracer), self.is_obscured if self._blockers else None)
+        departures = self._departures
+        for listener, body, seen in looks:
             # An earlier listener's signals may have changed who is here.
             if listener._body is not body:
                 continue
-            seen = []
-            for actor, first, end in sightings:
-                if (clear is None or first == end or True in clear[first:end]) and (
-                    actor in in_sight
-                ):
-                    seen.append(actor)
+            if self._departures != departures:
+                seen[:] = [actor for actor in seen if actor in self._in_sight]
             try:
                 listener._sense(seen, clock.now)
             except Exception:
                 log.exception("a listener to %s failed", listener)
 
-    def _look(
-        self,
-        listener: "Senses",
-        body: Actor,
-        lines: list[float],
-        crowd: "Nearby[StimuliSource] | None",
-    ) -> list[_Sighting]:
-        """Find who is in range and in the cone, and add the lines that would show them."""
-        team, wanted = body.team, listener.affiliations
+    def _look(self, listener: "Senses", body: Actor) -> list[Actor]:
+        """Whom it sees. The list is whole once sight is resolved."""
         if listener.all_knowing:
             return [
-                (actor, 0, 0)
+                actor
                 for actor in self._in_sight
-                if actor is not body and affiliation(team, actor.team) in wanted
+                if actor is not body and affiliation(body.team, actor.team) in listener.affiliations
             ]
-        near = listener.sight_radius
-        if not near:
+        if not (near := listener.sight_radius):
             return []
-        far = max(near, listener.lose_sight_radius)
-        candidates: Iterable[tuple[Actor, StimuliSource]] = self._in_sight.items()
-        if crowd is not None:
-            x, y, _ = body.position
-            candidates = crowd.around(x, y, far + _STRIDE, team, wanted)
+        if (far := listener.lose_sight_radius) < near:
+            far = near
+        eye: Triple
+        ahead: Triple
         if listener.eye_socket and (sockets := body.find(Sockets)) is not None:
             # Posing a socket is dear, and most of the time no one is about.
-            if not _any_near(body, candidates, far + _STRIDE, wanted):
+            if not self._any_near(body, far + _STRIDE, listener.affiliations):
                 return []
-            (eye_x, eye_y, eye_z), facing = sockets.socket(listener.eye_socket)
-            ahead_x, ahead_y, ahead_z = Vec3(*facing).unit()
+            eye, facing = sockets.socket(listener.eye_socket)
+            ahead = Vec3(*facing).unit()
         else:
-            eye_x, eye_y, eye_z = body.position
-            own = self._sources.get(body)
-            eye_z += listener.eye_height * (own.height_scale if own else 1.0)
-            yaw = radians(body.yaw)
-            ahead_x, ahead_y, ahead_z = -sin(yaw), cos(yaw), 0.0
-        # The slack keeps what lies exactly on the cone's edge inside it.
-        narrowest = cos(radians(listener.half_angle)) - 1e-9
-        # Most are ruled out from above, without a look at each height.
-        far_squared, behind = far * far, 0.0 if narrowest > 0 and not ahead_z else -inf
-        friends, enemies, neutrals = "friend" in wanted, "enemy" in wanted, "neutral" in wanted
-        sightings = []
-        for actor, source in candidates:
-            other = actor.team
-            # `affiliation`, written out: this is the innermost loop.
-            if team is None or other is None:
-                if not neutrals:
-                    continue
-            elif not (friends if other == team else enemies):
-                continue
-            if actor is body:
-                continue
-            x, y, z = actor.position
-            dx, dy = x - eye_x, y - eye_y
-            flat, ahead = dx * dx + dy * dy, dx * ahead_x + dy * ahead_y
-            if flat > far_squared or ahead < behind:
-                continue
-            first = len(lines)
-            for height in source.heights:
-                point_z = z + height * source.height_scale
-                dz = point_z - eye_z
-                distance = sqrt(flat + dz * dz)
-                if distance > far or ahead + dz * ahead_z < narrowest * distance:
-                    continue
-                if distance > near and not (
-                    (known := listener._known.get(actor)) and known.visible
-                ):
-                    continue
-                if not (
-                    self._blockers and self.is_obscured((eye_x, eye_y, eye_z), (x, y, point_z))
-                ):
-                    lines += (eye_x, eye_y, eye_z, x, y, point_z)
-            if len(lines) > first:
-                sightings.append((actor, first // 6, len(lines) // 6))
-        return sightings
+            (x, y, z), own, yaw = body.position, self._sources.get(body), radians(body.yaw)
+            eye = (x, y, z + listener.eye_height * (own.height_scale if own else 1.0))
+            ahead = (-sin(yaw), cos(yaw), 0.0)
+        return self._sight.add(listener, body, eye, ahead, near, far)
+
+    def _any_near(self, body: Actor, reach: float, wanted: tuple[Affiliation, ...]) -> bool:
+        x, y, _ = body.position
+        candidates: Iterable[tuple[Actor, StimuliSource]] = self._in_sight.items()
+        if len(self._in_sight) > FEW:
+            self._crowd = self._crowd or Nearby(candidates)
+            candidates = self._crowd.around(x, y, reach, body.team, wanted)
+        for actor, _source in candidates:
+            there = actor.position
+            near = abs(there[0] - x) <= reach and abs(there[1] - y) <= reach
+            if near and actor is not body and affiliation(body.team, actor.team) in wanted:
+                return True
+        return False
 
     def _add_listener(self, listener: "Senses", phase: int) -> Handle:
         self._listeners += (listener,)
@@ -286,11 +249,14 @@ class Perception:
         self._sources[source.actor] = source
         if "sight" in source.senses:
             self._in_sight[source.actor] = source
+            self._sight.forget_sources()
 
     def _remove_source(self, source: "StimuliSource") -> None:
         actor = source.actor
         self._sources.pop(actor, None)
-        self._in_sight.pop(actor, None)
+        if self._in_sight.pop(actor, None) is not None:
+            self._departures += 1
+            self._sight.forget_sources()
         if not actor.destroyed:
             self._departed.add(actor)
         for listener in self._aware.pop(actor, ()):
@@ -302,18 +268,3 @@ class Perception:
             listener.body = None
         for listener in self._aware.pop(actor, ()):
             listener.forget(actor)
-
-
-def _any_near(
-    body: Actor,
-    candidates: Iterable[tuple[Actor, object]],
-    reach: float,
-    wanted: tuple[Affiliation, ...],
-) -> bool:
-    x, y, _ = body.position
-    for actor, _source in candidates:
-        there = actor.position
-        near = abs(there[0] - x) <= reach and abs(there[1] - y) <= reach
-        if near and actor is not body and affiliation(body.team, actor.team) in wanted:
-            return True
-    return False

@@ -1,6 +1,6 @@
 """What makes an actor noticeable."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
@@ -20,6 +20,13 @@ class StimuliSource(Component):
     senses: tuple[Sense, ...] = ("sight", "hearing")
     heights: Annotated[tuple[Height, ...], Field(min_length=1, max_length=8)] = (1.6, 0.9)
     """It is seen if there is a clear line to any of these points above its position."""
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value):
+            object.__setattr__(self, name, value)
+            if name == "heights" and getattr(self, "attached", False):
+                self._perception._sight.forget_sources()
 
     def on_attach(self) -> None:
         self.height_scale = 1.0

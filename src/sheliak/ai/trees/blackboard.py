@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_KEYS = 256
 _KIND_OF_DEFAULT: dict[type, Kind] = {bool: "bool", int: "int", float: "float"}
-_SURE_TYPES = dict.fromkeys(KINDS) | {"bool": bool, "int": int, "text": str, "vector": Vec3}
+_SURE_TYPES = {"bool": bool, "int": int, "text": str}
 """What a key takes as it is."""
 
 
@@ -128,21 +128,28 @@ class Blackboard:
             return self[self.schema.spelling(key)]
 
     def __setitem__(self, key: str, value: Any) -> None:
-        if key not in self._places:
-            key = self.schema.spelling(key)
-        place = self._places[key]
+        try:
+            place = self._places[key]
+        except KeyError:
+            place = self._places[key := self.schema.spelling(key)]
         old = self._values[place]
         if value is old:
             return
         kind = self._kinds[place]
-        sure = type(value) is _SURE_TYPES[kind] and (kind != "vector" or isfinite(sum(value)))
-        if not sure:
+        if kind == "float":
+            sure = type(value) is float and isfinite(value)
+        elif kind == "vector":
+            sure = type(value) is Vec3 and isfinite(value[0] + value[1] + value[2])
+        else:
+            sure = kind == "actor" or type(value) is _SURE_TYPES[kind]
+        if not sure and value is not None:
             value = _checked(key, kind, value)
         # Two objects that compare equal are still two actors.
         if kind == "actor" or value != old:
             self._values[place] = value
             for runner in self._runners:
-                runner._on_key_changed(key, old is None or value is None or kind != "vector")
+                if key in runner._watched:
+                    runner._on_key_changed(key, old is None or value is None or kind != "vector")
             if self.changed.listeners:
                 self.changed.emit(key)
 

@@ -1,6 +1,7 @@
 """What every node of a tree has: a name, conditions that guard it and services that attend it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -65,16 +66,24 @@ class Condition(TreePart):
         return self
 
     def check(self, agent: Agent) -> bool:
-        value = agent.blackboard[self.key or ""]
-        equals, above, below = self.equals, self.above, self.below
-        if equals is None and above is None and below is None:
-            return (value is not None and value is not False) is (self.is_set is not False)
+        key, wanted, equals, above, below = self._terms
+        value = agent.blackboard[key]
+        if wanted is not None:
+            return (value is not None and value is not False) is wanted
         return (
             value is not None
-            and (equals is None or value == (tuple(equals) if type(equals) is list else equals))
+            and (equals is None or value == equals)
             and (above is None or value > above)
             and (below is None or value < below)
         )
+
+    @cached_property
+    def _terms(self) -> tuple[str, bool | None, Any, float | None, float | None]:
+        """Its fields in one read. The second is whether the key must be set, if that is all."""
+        equals = tuple(self.equals) if type(self.equals) is list else self.equals
+        compares = (equals, self.above, self.below) != (None, None, None)
+        wanted = None if compares else self.is_set is not False
+        return self.key or "", wanted, equals, self.above, self.below
 
     def _reads_value(self) -> bool:
         compares = (self.equals, self.above, self.below) != (None, None, None)

@@ -32,6 +32,7 @@ class Plan:
         "path",
         "polled",
         "services",
+        "watched_by_child",
     )
 
     def __init__(self, node: Node, above: tuple[str, ...] = ()) -> None:
@@ -49,6 +50,12 @@ class Plan:
                 for index, child in enumerate(self.children[:-1])
                 for watched, route in child._ways_in()
             )
+        self.watched_by_child: list[list[tuple[int, tuple[Condition, ...]]]] = [
+            [] for _ in self.children
+        ]
+        """For each child, its interrupts' numbers and conditions."""
+        for number, interrupt in enumerate(self.interrupts):
+            self.watched_by_child[interrupt.child].append((number, interrupt.watched))
         self.polled = any(c.polled or not any(key_fields(c)) for c in self._observed())
 
     def watched_keys(self, schema: BlackboardSchema) -> dict[str, bool]:

@@ -38,9 +38,12 @@ class TreeRunner:
     __slots__ = (
         "_cooling",
         "_jobs",
+        "_pausing",
         "_period",
         "_phase",
+        "_polled",
         "_reason",
+        "_schedules",
         "_stale",
         "_think_clock",
         "_timer",
@@ -88,6 +91,11 @@ class TreeRunner:
         self._stale = False
         self._reason = ""
         self._visits = [Visit(self, plan, None)]
+        # What spares a think from looking at every visit: those with services, the number that
+        # are polled, and whether any may be paused.
+        self._schedules: tuple[tuple[Visit, list[float]], ...] = ()
+        self._polled = int(plan.polled)
+        self._pausing = False
         self._visits[0].pause()
         blackboard._runners += (self,)
         self._think_by(0.0)
@@ -142,18 +150,19 @@ class TreeRunner:
         self._leave(self._visits[0])
 
     def _think(self) -> None:
-        visits = tuple(self._visits)
-        for visit in visits:
-            if visit.due is not None:
-                self._serve(visit, visit.due)
+        for visit, due in self._schedules:
+            self._serve(visit, due)
         stale, self._stale = self._stale, False
+        if not (stale or self._polled or self._pausing):
+            return
+        visits = tuple(self._visits)
         for visit in visits:
             if not ((stale or visit.plan.polled) and visit.active):
                 continue
             if (step := visit.abort_step()) is not None:
                 self._leave_children(visit)
                 self._drive(visit, step)
-        for visit in visits:
+        for visit in visits if self._pausing else ():
             if visit.paused and visit.active:
                 visit.paused = False
                 self._reason = self._reason or "started"
@@ -189,15 +198,21 @@ class TreeRunner:
     def _enter(self, plan: Plan, parent: Visit) -> Visit:
         visit = Visit(self, plan, parent)
         self._visits.append(visit)
+        self._polled += plan.polled
         if plan.services:
             visit.due = [self.agent.clock.now] * len(plan.services)
+            self._schedules += ((visit, visit.due),)
             self._serve(visit, visit.due)
         return visit
 
     def _leave(self, visit: Visit) -> None:
-        self._leave_children(visit)
+        if visit.child is not None or visit.beside is not None:
+            self._leave_children(visit)
         visit.active = False
         self._visits.remove(visit)
+        self._polled -= visit.plan.polled
+        if visit.due is not None:
+            self._schedules = tuple([kept for kept in self._schedules if kept[0] is not visit])
         if visit.parent is not None and visit.parent.child is visit:
             visit.parent.child = None
         work, visit.work = visit.work, None
@@ -219,7 +234,10 @@ class TreeRunner:
             path, visit = visit.plan.path, visit.child
         if path != self.active_path:
             self.active_path = path
-            log.debug("%s: %s (%s)", self.agent.actor, " > ".join(path) or "idle", reason)
+            if log.isEnabledFor(logging.DEBUG):
+                log.debug("%s: %s (%s)", self.agent.actor, " > ".join(path) or "idle", reason)
+            if not self.branch_changed.listeners:
+                return
             try:
                 self.branch_changed.emit(BranchChange(path, reason))
             except Exception:
@@ -268,31 +286,27 @@ class TreeRunner:
     # When to think.
 
     def _on_key_changed(self, key: str, toggled: bool) -> None:
-        """`toggled` says that the change may have set or unset the key."""
-        if self._stale or (by_value := self._watched.get(key)) is None:
-            return
-        if by_value or toggled:
+        """For a watched key. `toggled` says that the change may have set or unset it."""
+        if not self._stale and (toggled or self._watched[key]):
             self._stale = True
             if self._jobs is None:
                 self._think_by(0.0)
 
     def _plan_next_think(self) -> None:
-        time = 0.0 if self._stale else inf
-        for visit in self._visits:
-            if visit.paused or visit.plan.polled:
-                time = 0.0
-                break
-            if visit.due is not None:
-                for due in visit.due:
-                    if due < time:
-                        time = due
+        if self._pausing:
+            self._pausing = any(visit.paused for visit in self._visits)
+        time = 0.0 if self._stale or self._pausing or self._polled else inf
+        for _, dues in self._schedules:
+            for due in dues:
+                if due < time:
+                    time = due
         if time != inf:
             self._think_by(time)
 
     def _think_by(self, time: float) -> None:
         """Think on this agent's first tick that is still to come and not before `time`."""
         clock, timer = self._think_clock, self._timer
-        tick = clock.tick_at(time)
+        tick = clock.tick_at(time) if time else 0
         if tick <= clock.tick:
             tick = clock.tick + 1
         time = (tick + (self._phase - tick) % self._period) / clock.tick_rate

@@ -50,7 +50,7 @@ class Visit:
 
     def pause(self) -> None:
         """Begin again at the next think."""
-        self.paused = True
+        self.paused = self.runner._pausing = True
 
     def succeed(self) -> None:
         self.runner._finish(self, True, "succeeded")
@@ -66,9 +66,8 @@ class Visit:
 
     def pass_over(self) -> None:
         """Move a selector to its next child, noting how the conditions of the last one stand."""
-        for bit, interrupt in enumerate(self.plan.interrupts):
-            if interrupt.child == self.index:
-                self._mark(bit, self.runner._holds(interrupt.watched))
+        for bit, watched in self.plan.watched_by_child[self.index]:
+            self._mark(bit, self.runner._holds(watched))
         self.index += 1
 
     def abort_step(self) -> Step:
@@ -82,8 +81,10 @@ class Visit:
             if child >= self.index:
                 break
             held, holds = self.marks >> bit & 1, runner._holds(watched)
+            if holds == held:
+                continue
             self._mark(bit, holds)
-            if holds and not held and all(map(runner._can_start, route)):
+            if holds and all(map(runner._can_start, route)):
                 causes = " and ".join(condition.describe() for condition in watched)
                 runner._reason = f"{route[-1].name} took over: {causes}"
                 self.index = child

@@ -133,7 +133,7 @@ class WatchBlasts(Service):
         now, before, pilot.noticed = agent.clock.now, pilot.noticed, {}
         danger, least = None, 1.0 if board[self.danger] is None else _KEEP_AWAY
         for grenade in live:
-            if not (grenade.blast_radius and grenade.threatens(pawn)):
+            if not ((radius := grenade.blast_radius) and grenade.threatens(pawn)):
                 continue
             actor = grenade.actor
             # Its own is no surprise. It starts at the eye, but is no worry while it flies.
@@ -143,9 +143,9 @@ class WatchBlasts(Service):
             if not (own or actor in before or self._notices(pilot, pawn, grenade)):
                 continue
             since = pilot.noticed[actor] = -inf if own else before.get(actor, now)
-            ahead = Vec3(grenade.velocity.x, grenade.velocity.y) * _LEAD_SECONDS
-            place = actor.position + ahead
-            share = dist(place, pawn.position) / (grenade.blast_radius + self.margin)
+            x, y, _ = grenade.velocity
+            place = actor.position + (x * _LEAD_SECONDS, y * _LEAD_SECONDS, 0.0)  # noqa: RUF005
+            share = dist(place, pawn.position) / (radius + self.margin)
             if share < least and now - since >= pilot.skill.reaction_time - 1e-6:
                 danger, least = place, share
         board[self.danger] = danger

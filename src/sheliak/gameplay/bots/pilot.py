@@ -148,10 +148,13 @@ class Pilot(Component):
     def _is_screened(self) -> bool:
         """Whether a teammate stands in the line of fire."""
         pawn, eye = self.pawn, self.movement.eye
-        line = Vec3(*self._seen[:3]) - eye
-        if pawn is None or pawn.team is None or not (length := line.length):
+        x, y, z, _ = self._seen
+        x, y, z = x - eye[0], y - eye[1], z - eye[2]
+        if pawn is None or pawn.team is None or not (length := hypot(x, y, z)):
             return False
-        hit = self.scene.get(Tracer).trace(eye, line * (1.0 / length), length, ignore=pawn)
+        scale = 1.0 / length
+        way = (x * scale, y * scale, z * scale)
+        hit = self.scene.get(Tracer).trace(eye, way, length, ignore=pawn)
         return hit is not None and hit.actor is not None and hit.actor.team == pawn.team
 
     def _observe(self, _senses: Senses) -> None:
@@ -176,23 +179,26 @@ class Pilot(Component):
         pawn = self.pawn
         if pawn is None:
             return IDLE
-        controller, navigator, skill = self._controller, self.navigator, self.skill
+        controller, skill = self._controller, self.skill
         yaw, pitch = controller.yaw, controller.pitch
-        walk_x, walk_y = self.charge or navigator.direction
+        walk_x, walk_y, jump = self.navigator._steering()
+        if self.charge:
+            walk_x, walk_y = self.charge
         tracking = self._tracked is not None and self.stance is None
         if self.stance is not None:
             want_yaw, want_pitch = self.stance
         elif tracking:
             x, y, z, seen_at = self._seen
             # Shots are traced before this tick's movement, so aim at where the last tick left it.
-            ahead = min(self.scene.clock.now - dt - seen_at, 0.2) - skill.tracking_lag
-            ahead, z = ahead + self.shot_flight[0], z + self.shot_flight[1]
-            aim = (x + self._velocity[0] * ahead, y + self._velocity[1] * ahead, z)
-            want_yaw, want_pitch = self._angles_to(pawn.position, aim)
-            want_yaw += self._error[0]
-            want_pitch += self._error[1]
+            ahead, (flight, fall) = self.scene.clock.now - dt - seen_at, self.shot_flight
+            ahead = (ahead if ahead < 0.2 else 0.2) - skill.tracking_lag + flight
+            (speed_x, speed_y), (off_yaw, off_pitch) = self._velocity, self._error
+            aim = (x + speed_x * ahead, y + speed_y * ahead, z + fall)
+            want_yaw, want_pitch = _angles_to(pawn.position, self.eye_height, aim)
+            want_yaw += off_yaw
+            want_pitch += off_pitch
         elif self.look_at is not None:
-            want_yaw, want_pitch = self._angles_to(pawn.position, self.look_at)
+            want_yaw, want_pitch = _angles_to(pawn.position, self.eye_height, self.look_at)
         elif walk_x or walk_y:
             want_yaw, want_pitch = degrees(atan2(-walk_x, walk_y)), 0.0
         else:
@@ -201,8 +207,11 @@ class Pilot(Component):
         turn, tilt = (want_yaw - yaw + 180.0) % 360.0 - 180.0, want_pitch - pitch
         off = hypot(turn, tilt)
         if off:
-            reach = skill.turn_speed * dt
-            share = min(1.0, reach / off, 1.0 if tracking else _EASING * dt)
+            share, most = skill.turn_speed * dt / off, _EASING * dt
+            if tracking or most > 1.0:
+                most = 1.0
+            if share > most:
+                share = most
             yaw += turn * share
             pitch += tilt * share
             off *= 1.0 - share
@@ -211,7 +220,7 @@ class Pilot(Component):
         taps, self._taps = self._taps, ()
         if self.flying:
             taps, walk_x, walk_y = (), 0.0, 0.0
-        elif navigator.wants_jump:
+        elif jump > 0.0:
             taps += (tags.JUMP,)
         held = self.holding
         if tracking:
@@ -233,7 +242,8 @@ class Pilot(Component):
             taps,
         )
 
-    def _angles_to(self, feet: Vec3, point: Triple) -> tuple[float, float]:
-        x, y = point[0] - feet[0], point[1] - feet[1]
-        rise = point[2] - feet[2] - self.eye_height
-        return degrees(atan2(-x, y)), degrees(atan2(rise, hypot(x, y)))
+
+def _angles_to(feet: Vec3, eye_height: float, point: Triple) -> tuple[float, float]:
+    x, y = point[0] - feet[0], point[1] - feet[1]
+    rise = point[2] - feet[2] - eye_height
+    return degrees(atan2(-x, y)), degrees(atan2(rise, hypot(x, y)))

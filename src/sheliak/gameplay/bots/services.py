@@ -1,6 +1,6 @@
 """Services that keep a bot's blackboard up to date."""
 
-from math import dist
+from math import dist, inf
 from typing import Annotated
 
 from sheliak.ai import Agent, KeyOf, Service
@@ -24,22 +24,27 @@ class PickTarget(Service):
         pilot, board = agent.actor.get(Pilot), agent.blackboard
         if pilot.pawn is None:
             return
-        here, current = pilot.pawn.position, board[self.target]
-        best, best_rank = None, (2, 0.0)
+        target, range_key = self.target, self.range
+        here, current, now = pilot.pawn.position, board[target], agent.clock.now
+        best, least, in_sight = None, inf, False
         for known in pilot.senses.targets:
-            distance = dist(here, known.position)
             if known.visible:
-                rank = (0, distance * self.loyalty if known.actor is current else distance)
-            else:
+                rank = dist(here, known.position)
+                if known.actor is current:
+                    rank *= self.loyalty
+                if rank < least or not in_sight:
+                    best, least, in_sight = known, rank, True
+            elif not in_sight:
                 # What hurts comes first, then what is near and recent.
-                age = agent.clock.now - known.time
-                rank = (1, age if "damage" in known.stimuli else 10.0 + distance + 5.0 * age)
-            if rank < best_rank:
-                best, best_rank = known, rank
-        board[self.target] = best.actor if best is not None and best.visible else None
+                rank = now - known.time
+                if "damage" not in known.stimuli:
+                    rank = 10.0 + dist(here, known.position) + 5.0 * rank
+                if rank < least:
+                    best, least = known, rank
+        board[target] = best.actor if best is not None and in_sight else None
         board[self.lead] = None if best is None else best.position
-        if self.range is not None:
-            board[self.range] = None if best is None else dist(here, best.position)
+        if range_key is not None:
+            board[range_key] = None if best is None else dist(here, best.position)
 
 
 class WatchSelf(Service):

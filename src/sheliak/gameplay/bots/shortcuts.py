@@ -1,6 +1,5 @@
 """Launch pads as short cuts. The navmesh knows nothing of them."""
 
-from itertools import pairwise
 from math import dist, inf
 from typing import Annotated
 
@@ -56,7 +55,7 @@ class TakeLaunchPad(TreeTask):
 
         def walked(start: Triple, end: Triple) -> float:
             path = navmesh.find_path(start, end)
-            return inf if path is None else sum(dist(*leg) for leg in pairwise(path))
+            return inf if path is None else sum(map(dist, path, path[1:]))
 
         pads = [
             pad

@@ -43,13 +43,16 @@ class FindSupplies(Service):
         health = pilot.health.fraction if pilot.health else 1.0
         for_health = self.health_within * (1.0 - health) if health < self.hurt_below else 0.0
         (x, y, z), now, current = pawn.position, agent.clock.now, board[self.supply]
-        best, least = None, 1.0
+        best, least, for_items = None, 1.0, self.items_within
+        farthest = max(for_health, for_items)
         for pickup in pickups_in(pilot.scene):
             actor = pickup.actor
             to_x, to_y, to_z = actor.position
             away = hypot(to_x - x, to_y - y) + _CLIMB * abs(to_z - z)
             away *= _LOYALTY if actor is current else 1.0
-            within = for_health if pickup.heals else self.items_within
+            if away >= least * farthest:
+                continue
+            within = for_health if pickup.heals else for_items
             if away >= least * within or pilot.bare_until.get(actor, 0.0) > now:
                 continue
             if not pickup.available and pilot.senses.can_see(actor.position + _AFLOAT):

@@ -24,7 +24,7 @@ def place_of(pilot: Pilot, value: Any) -> Vec3 | None:
             return value.position
         known = pilot.senses.target(value)
         return None if known is None else known.position
-    return None if value is None else Vec3(*value)
+    return value if value is None or type(value) is Vec3 else Vec3(*value)
 
 
 async def walk(pilot: Pilot, goal: Triple, accept: float) -> bool:
@@ -66,8 +66,8 @@ class MoveTo(TreeTask):
             pilot.look_at = None
 
     def _watch(self, pilot: Pilot, goal: Vec3, distance: float) -> None:
-        hurt = any("damage" in known.stimuli for known in pilot.senses.targets)
-        watching = self.watch_within and (hurt or distance < self.watch_within)
+        within, targets = self.watch_within, pilot.senses.targets
+        watching = within and (distance < within or any("damage" in t.stimuli for t in targets))
         pilot.look_at = (goal.x, goal.y, goal.z + pilot.eye_height) if watching else None
 
     def _end(self, pilot: Pilot, goal: Vec3, *, arrived: bool) -> bool:

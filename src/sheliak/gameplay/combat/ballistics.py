@@ -27,10 +27,11 @@ def arc_is_clear(
 ) -> bool:
     """Whether the level leaves room for this much of a flight."""
     x, y, z = velocity
-    before = start
+    before: Triple = start
     for piece in range(1, _ARC_PIECES + 1):
         time = seconds * piece / _ARC_PIECES
-        after = start + Vec3(x, y, z - gravity * time / 2) * time
+        rise = (z - gravity * time / 2) * time
+        after = (start[0] + x * time, start[1] + y * time, start[2] + rise)
         if not tracer.clear_line(before, after):
             return False
         before = after

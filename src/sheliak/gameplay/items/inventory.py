@@ -45,17 +45,20 @@ class Inventory(Component):
         self._made = 0
 
     def count(self, item: Item) -> int:
-        return sum(stack.count for stack in self.items if stack.definition == item)
+        return sum([stack.count for stack in self.items if _same(stack.definition, item)])
 
     def by_id(self, item_id: int) -> ItemInstance | None:
-        return next((stack for stack in self.items if stack.id == item_id), None)
+        for stack in self.items:
+            if stack.id == item_id:
+                return stack
+        return None
 
     def add(self, item: Item, count: int = 1) -> int:
         """Top up stacks, then start new ones. Returns how many fitted."""
         _check_count(count)
         left = count
         for stack in self.items:
-            if stack.definition == item:
+            if _same(stack.definition, item):
                 moved = min(left, item.max_stack - stack.count)
                 stack.count += moved
                 left -= moved
@@ -77,7 +80,7 @@ class Inventory(Component):
         if self.count(item) < count:
             return False
         for stack in reversed(tuple(self.items)):
-            if count and stack.definition == item:
+            if count and _same(stack.definition, item):
                 taken = min(count, stack.count)
                 stack.count -= taken
                 count -= taken
@@ -157,6 +160,11 @@ def count_off(counters: TagCounter, tag: str, amount: int) -> Callable[[], objec
     taken = min(amount, counters.count(tag, exact=True))
     counters.add(tag, -taken)
     return lambda: counters.add(tag, taken)
+
+
+def _same(one: Item, other: Item) -> bool:
+    """`==`, which walks every field, only where the ids leave it in doubt."""
+    return one is other or (one.id == other.id and one == other)
 
 
 def _check_count(count: int) -> None:

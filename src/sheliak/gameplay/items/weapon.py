@@ -1,6 +1,6 @@
 """A ranged weapon's numbers, and the rules for its heat, spread and damage."""
 
-from math import atan2, cos, degrees, radians, sin, tau
+from math import atan2, cos, degrees, hypot, radians, sin, tau
 from random import Random
 from typing import Annotated
 
@@ -122,9 +122,16 @@ class Weapon(Fragment):
     def scatter(self, aim: Vec3, cone: float, random: Random) -> Vec3:
         """One pellet's direction. `aim` is never vertical, since pitch stops short of it."""
         angle, around = radians(self.deviation(cone, random.random())), tau * random.random()
-        right = Vec3(aim[1], -aim[0], 0.0).unit()
-        aside = right * cos(around) + right.cross(aim) * sin(around)
-        return aim * cos(angle) + aside * sin(angle)
+        x, y, z = aim
+        scale = 1.0 / (hypot(y, x) or 1.0)
+        right_x, right_y = y * scale, -x * scale
+        ahead, aside, across, up = cos(angle), sin(angle), cos(around), sin(around)
+        # Up is the cross product of right and the aim.
+        return Vec3(
+            x * ahead + (right_x * across + right_y * z * up) * aside,
+            y * ahead + (right_y * across - right_x * z * up) * aside,
+            z * ahead + (right_x * y - right_y * x) * up * aside,
+        )
 
     def damage_per_second(self, distance: float) -> float:
         """About what it does to a body this far off, aimed true and half hot, with no reloads."""

@@ -14,14 +14,19 @@ from .vectors import UP, ZERO, Floats, Ints, along, clamp, cross, dot, length, r
 
 # Faces are this much larger to a ray, so that none slips between two.
 _OVERLAP = 1e-9
+# A cell answers for this share of a ray's length more than it holds, at each end.
+_CELL_OVERLAP = 1e-7
 
 
 @subkernel
-def _to_face(rows: Floats, face: int, origin: Triple, direction: Triple, limit: float) -> float:
-    """How far along a ray either side of a face is; infinity if not within `limit`."""
+def _to_face(
+    rows: Floats, face: int, origin: Triple, direction: Triple, least: float, limit: float
+) -> float:
+    """How far along a ray either side of a face is; infinity if not from `least` to `limit`."""
     a, normal = read(rows, face, at.A), read(rows, face, at.NORMAL)
     far = dot(sub(a, origin), normal) / dot(direction, normal)
-    if not 0.0 <= far <= limit:
+    # No short cut: either test alone is hard to foresee, but both seldom hold.
+    if not (far >= least) & (far <= limit):
         return inf
     ab, ac = sub(read(rows, face, at.B), a), sub(read(rows, face, at.C), a)
     point = sub(along(origin, direction, far), a)
@@ -65,7 +70,7 @@ def _to_level(
         if _to_box(platforms, platform, own, direction, limit) < inf:
             start, end = platforms[platform, at.FIRST_FACE], platforms[platform, at.END_FACE]
             for face in range(int(start), int(end)):
-                far = _to_face(platforms, face, own, direction, limit)
+                far = _to_face(platforms, face, own, direction, 0.0, limit)
                 if far < inf:
                     limit, normal = far, read(platforms, face, at.NORMAL)
                     material = int(platforms[face, at.MATERIAL])
@@ -79,10 +84,16 @@ def _to_level(
     next_z = _to_cell_wall(size, z, inside[2], direction[2])
     while reached <= limit and 0 <= x < columns and 0 <= y < rows and 0 <= z < layers:
         cell = (x * rows + y) * layers + z
+        # Where the ray meets a face outside this cell, another cell lists that face.
+        leaves = next_x if next_x < next_y else next_y
+        leaves = (leaves if leaves < next_z else next_z) * (1.0 + _CELL_OVERLAP) + _CELL_OVERLAP
+        least = clamp(reached * (1.0 - _CELL_OVERLAP) - _CELL_OVERLAP, 0.0, inf)
+        most = leaves if leaves < limit else limit
         for entry in range(cells[cell], cells[cell + 1]):
-            far = _to_face(faces, cells[entry], origin, direction, limit)
+            far = _to_face(faces, cells[entry], origin, direction, least, most)
             if far < inf:
-                limit, normal = far, read(faces, cells[entry], at.NORMAL)
+                limit = most = far
+                normal = read(faces, cells[entry], at.NORMAL)
                 material = int(faces[cells[entry], at.MATERIAL])
         if next_x <= next_y and next_x <= next_z:
             reached, x = next_x, x + (1 if direction[0] > 0.0 else -1)
@@ -151,6 +162,10 @@ def trace_ray(
             continue
         offset, margin = sub(origin, read(pawns, pawn, at.X)), pawns[pawn, at.HIT_MARGIN]
         radius, head = pawns[pawn, at.RADIUS], pawns[pawn, at.HEAD_RADIUS]
+        # Seen from above, most are plainly to one side of the ray.
+        aside, width = offset[0] * dy - offset[1] * dx, radius + head + margin
+        if aside * aside > width * width * (dx * dx + dy * dy) * 1.01:
+            continue
         neck = height_of(pawns, pawn) - 2.0 * head
         shapes = (
             (at.HEAD, neck + head, head, 0.0),
