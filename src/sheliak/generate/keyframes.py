@@ -6,8 +6,8 @@ import numpy as np
 
 from ..geometry.transforms import Floats, from_angles
 from ..motion.clip import Clip
+from ..motion.controls import Controls
 from ..motion.humanoid import SIDES
-from ..motion.mixer import Controls
 from ..motion.skeleton import Skeleton
 from .splines import spline
 

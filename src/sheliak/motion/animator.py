@@ -1,8 +1,7 @@
 """Turns what a pawn is doing into skinning matrices, once a frame."""
 
 from collections.abc import Sequence
-from itertools import chain
-from math import atan2, degrees, hypot, isfinite
+from math import hypot, isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from .carrying import CARRIES, Carrying
 from .covering import Covering
 from .footing import Footing
 from .holding import Holding
-from .humanoid import HEADING_SHARES, HUNCH_SHARES, Figure, Humanoid
+from .humanoid import Humanoid
 from .locomotion import Locomotion
 from .matching import Matcher
 from .mixer import Mix, Mixer
@@ -22,25 +21,18 @@ from .montage import Montage
 from .overlay import Overlay
 from .ragdoll import RagdollBinding, RagdollBone
 from .rig import Hold, Rig
-from .scalar import Spring, clamp, multiply, rotate, smoothstep, tilt, turn
+from .scalar import Spring, clamp, smoothstep
 from .stride import WALK_SPEED
 from .style import AnimationStyle
 from .tail import TailSwing
+from .torso import turn_torso
+from .working_pose import POSITION, ROTATION, blank_pose, finish_pose, write_skin
 
 # A longer frame is animated as if it were this long.
 MAX_STEP = 0.25
 # Running down a step leaves the ground for an instant, which is not a fall.
 AIR_DELAY = 0.08
 _SETTLING_TIME = 10.0
-
-# For the hips, spine, chest, neck and head in turn, the share of each effect that reaches it.
-_PITCH_SHARES = (0.05, 0.25, 0.5, 0.68, 0.88)
-_STANCE_SHARES = (0.55, 0.78, 1.0, 0.5, 0.06)
-_LEAN_SHARES = (0.7, 1.0, 1.0, 0.7, 0.35)
-_JOLT_SHARES = (0.1, 0.5, 1.0, 1.2, 1.4)
-_SHARES = tuple(
-    zip(_PITCH_SHARES, HEADING_SHARES, _STANCE_SHARES, _LEAN_SHARES, _JOLT_SHARES, strict=True)
-)
 
 
 class AnimationInput(NamedTuple):
@@ -77,6 +69,10 @@ class Animator:
         self.footfalls: tuple[str, ...] = ()
         """The feet, `left` or `right`, that landed in the last update."""
         self._body = Humanoid(rig.skeleton)
+        self._pose = blank_pose(self._body)
+        self._torso = np.array(self._body.torso, np.int64)
+        self._others = np.array(self._body.others, np.int64)
+        self._inverse_binds = np.array(rig.inverse_binds, np.float64, order="C")
         self._mixer = Mixer(rig)
         self._locomotion = Locomotion(rig, self.style)
         self._footing = Footing(self._body, self._locomotion)
@@ -173,27 +169,23 @@ class Animator:
         if state.grounded and planted * (1.0 - covered) > 0.5:
             self.footfalls = locomotion.footfalls
         pitch = clamp(state.aim_pitch, -90.0, 90.0)
-        figure = Figure(self._body, mix.rotations, mix.root)
-        self._turn_torso(figure, dt, state, pitch, mix, planted)
-        self._footing.pose_legs(figure, planted, dt)
-        for joint in self._body.torso[1:]:
-            figure.positions[joint] = figure.locate(joint)
-        self._holding.pose_arms(figure, pitch, mix.controls)
-        self._carrying.pose_arm(figure, mix.controls)
-        for joint in self._body.others:
-            figure.follow(joint)
-        rotations = np.fromiter(chain.from_iterable(figure.rotations), np.float64).reshape(-1, 4)
-        positions = np.fromiter(chain.from_iterable(figure.positions), np.float64).reshape(-1, 3)
+        pose = self._pose
+        self._turn_torso(dt, state, pitch, mix, planted)
+        self._footing.pose_legs(pose, planted, dt)
+        self._holding.pose_arms(pose, pitch, mix.controls)
+        self._carrying.pose_arm(pose, mix.controls)
+        joints = np.empty(self.skin.shape)
+        finish_pose(pose, self._others, joints)
         if covered:
-            self._show(self._covering.over(rotations, positions[0]))
-        else:
-            self._show(to_matrices(rotations, positions))
+            root = pose[0, POSITION : POSITION + 3]
+            joints = self._covering.over(pose[:, ROTATION:POSITION], root)
+        self._show(joints)
 
     def socket(self, name: str) -> Floats:
         if name not in self._sockets:
             raise SheliakError(f"there is no socket {name!r}{did_you_mean(name, self._sockets)}")
         joint, frame = self._sockets[name]
-        matrix: Floats = frame @ self.joints[joint]
+        matrix: Floats = frame.dot(self.joints[joint])
         return matrix
 
     def ragdoll_bones(self, world_matrix: ArrayLike) -> tuple[RagdollBone, ...]:
@@ -220,7 +212,7 @@ class Animator:
         if self._tail:
             self._tail.pose(joints)
         self.joints = joints
-        self.skin[:] = self.rig.inverse_binds @ joints
+        write_skin(self._inverse_binds, np.ascontiguousarray(joints), self.skin)
 
     def _leave_and_land(self, dt: float, grounded: bool, vz: float) -> float:
         """How far the body is in the air."""
@@ -238,6 +230,8 @@ class Animator:
         return clamp(self._air.follow(float(airborne), dt))
 
     def _air_clips(self, air: float) -> list[tuple[str, float, float]]:
+        if not air and self._landing.value <= 0.0:
+            return []
         rising, clips = clamp(self._rising.value), self.rig.clips
         landing = clamp(self._landing.value) * (1.0 - self._crouch.value)
         return [
@@ -247,51 +241,34 @@ class Animator:
         ]
 
     def _turn_torso(
-        self,
-        figure: Figure,
-        dt: float,
-        state: AnimationInput,
-        pitch: float,
-        mix: Mix,
-        planted: float,
+        self, dt: float, state: AnimationInput, pitch: float, mix: Mix, planted: float
     ) -> None:
-        """Add aim, stance, lean and jolts to the mixed rotations of the hips, spine and head."""
         holding, weight, (vx, vy, _) = self._holding, mix.controls.aim, state.velocity
         speed = self._speed.follow(hypot(vx, vy) / self._body.scale, dt)
-        # Into the direction of travel, and more so while the velocity is still changing.
-        right, forward = (
-            lean.follow(clamp(1.3 * v + 2.0 * (v - drift.follow(v, dt)), -22.0, 22.0), dt)
-            for v, drift, lean in zip((vx, vy), self._drift, self._lean, strict=True)
-        )
-        jolt_right = self._flinch[0].follow(0.0, dt)
-        jolt_forward = self._flinch[1].follow(0.0, dt) - 1.1 * holding.recoil
-        heading = self._locomotion.twist * planted
-        # A montage replaces the spine, which was undoing the hips' turn and holding the hunch.
-        x, y, _ = rotate(figure.local[self._body.torso[0]], (1.0, 0.0, 0.0))
-        astray = degrees(atan2(y, x)) * (mix.legs - mix.spine)
-        hunch = self.style.hunch * (1.0 - self._crouch.value) * (1.0 - mix.spine * planted)
         stance = holding.chest_yaw * weight
-        # Running squares the hips, while the chest stays turned to the weapon.
-        square = 0.5 * stance * smoothstep(speed / WALK_SPEED)
-        sighting = holding.aiming * holding.armed
+        turn_torso(
+            self._pose,
+            mix.row,
+            self._torso,
+            weight,
+            pitch,
+            self._lean_into(0, vx, dt),
+            self._lean_into(1, vy, dt),
+            self._flinch[0].follow(0.0, dt),
+            self._flinch[1].follow(0.0, dt) - 1.1 * holding.recoil,
+            self._locomotion.twist * planted,
+            mix.legs - mix.spine,
+            self.style.hunch * (1.0 - self._crouch.value) * (1.0 - mix.spine * planted),
+            stance,
+            # Running squares the hips, while the chest stays turned to the weapon.
+            0.5 * stance * smoothstep(speed / WALK_SPEED),
+            holding.aiming * holding.armed,
+        )
 
-        rotation = (1.0, 0.0, 0.0, 0.0)
-        for index, joint in enumerate(self._body.torso):
-            aimed, headed, stood, leant, jolted = _SHARES[index]
-            twist = stance * stood
-            down = forward * leant + jolt_forward * jolted - pitch * aimed
-            roll = right * leant + jolt_right * jolted
-            down += hunch * HUNCH_SHARES[index]
-            if index < 2:
-                twist -= square / (1 + index)
-            elif index > 2:
-                down, roll = down + 7.0 * sighting, roll + 9.0 * sighting
-            rotation = multiply(rotation, figure.local[joint])
-            yaw = heading * headed - astray * (1.0 - headed / HEADING_SHARES[0])
-            extra = tilt(yaw, -down * weight, roll * weight)
-            # The twist is about the spine itself, so a hunched body still leans straight ahead.
-            twisted = multiply(rotation, turn(twist, 0.0)) if twist else rotation
-            figure.rotations[joint] = multiply(extra, twisted)
+    def _lean_into(self, axis: int, speed: float, dt: float) -> float:
+        """Into the direction of travel, and more so while the velocity is still changing."""
+        change = speed - self._drift[axis].follow(speed, dt)
+        return self._lean[axis].follow(clamp(1.3 * speed + 2.0 * change, -22.0, 22.0), dt)
 
 
 def _check_finite(total: float) -> None:

@@ -4,10 +4,25 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..core import Triple
-from .humanoid import Figure, Humanoid
-from .mixer import Controls
+from ..core.kernels import kernel
+from ..geometry.transforms import Floats
+from .controls import Controls
+from .humanoid import Humanoid
 from .rig import Socket
 from .scalar import Quat, Spring, clamp, inverse, multiply, place, rotate, turn
+from .working_pose import (
+    LOWER,
+    QUAT,
+    ROOT,
+    ROTATION,
+    ROWS,
+    TRIPLE,
+    UPPER,
+    arm_rows,
+    locate,
+    quat_at,
+    reach,
+)
 
 
 class _Carry(NamedTuple):
@@ -33,7 +48,7 @@ def socket_for(hold: str) -> str:
 class Carrying:
     def __init__(self, body: Humanoid, sockets: Mapping[str, Socket]) -> None:
         self.weight = 0.0
-        self._body = body
+        self._arms, self._chest = arm_rows(body), body.torso[2]
         self._hands = [inverse(sockets[name].rotation) for name in HAND_SOCKETS]
         self._spring = Spring(18.0)
         self._carry = CARRIES["club"]
@@ -42,14 +57,20 @@ class Carrying:
         self._carry = CARRIES.get(hold, self._carry)
         self.weight = clamp(self._spring.follow(float(hold in CARRIES), dt))
 
-    def pose_arm(self, figure: Figure, controls: Controls) -> None:
-        side, (x, y, z), prop = self._carry
+    def pose_arm(self, pose: Floats, controls: Controls) -> None:
+        side, wrist, prop = self._carry
         weight = self.weight * (controls.right_grip if side else controls.left_grip)
-        if weight <= 0.0:
-            return
-        arm, chest = self._body.arms[side], figure.rotations[self._body.torso[2]]
-        length = arm.upper + arm.lower
-        wrist = place(figure.locate(arm.root), chest, (x * length, y * length, z * length))
-        hand = multiply(chest, multiply(prop, self._hands[side]))
-        elbow = rotate(chest, (0.5 if side else -0.5, -1.0, -0.3))
-        figure.reach(arm, wrist, hand, elbow, weight)
+        if weight > 0.0:
+            hand, elbow = multiply(prop, self._hands[side]), (0.5 if side else -0.5, -1.0, -0.3)
+            _carry(pose, self._arms[side], self._chest, wrist, hand, elbow, weight)
+
+
+@kernel(f"void({ROWS}, f8[::1], i8, {TRIPLE}, {QUAT}, {TRIPLE}, f8)")
+def _carry(
+    pose: Floats, arm: Floats, chest: int, wrist: Triple, hand: Quat, elbow: Triple, weight: float
+) -> None:
+    """The wrist, the hand and the elbow are in the chest's frame."""
+    frame, length = quat_at(pose, chest, ROTATION), arm[UPPER] + arm[LOWER]
+    x, y, z = wrist
+    target = place(locate(pose, int(arm[ROOT])), frame, (x * length, y * length, z * length))
+    reach(pose, arm, target, multiply(frame, hand), rotate(frame, elbow), weight)

@@ -1,15 +1,35 @@
 """Holds a weapon along the aim, with both hands on it."""
 
 from collections.abc import Mapping
-from math import dist, exp
+from math import exp, sqrt
 from typing import NamedTuple
 
-from ..core import SheliakError, Triple, Vec3, did_you_mean
+import numpy as np
+
+from ..core import SheliakError, Triple, did_you_mean
+from ..core.kernels import kernel
+from ..geometry.transforms import Floats
 from .carrying import CARRIES
-from .humanoid import Figure, Humanoid
-from .mixer import Controls
+from .controls import Controls
+from .humanoid import Humanoid
 from .rig import Socket
-from .scalar import Quat, Spring, clamp, inverse, lerp, multiply, nlerp, place, rotate, turn
+from .scalar import Spring, clamp, inverse, lerp, multiply, nlerp, place, rotate, turn
+from .working_pose import (
+    EXTRA,
+    LOCAL,
+    LOWER,
+    ROOT,
+    ROWS,
+    TRIPLE,
+    UPPER,
+    arm_rows,
+    follow,
+    locate,
+    point_at,
+    put,
+    quat_at,
+    reach,
+)
 
 
 class _Style(NamedTuple):
@@ -62,7 +82,7 @@ class Holding:
         self.aiming = 0.0
         self.chest_yaw = 0.0
         self.recoil = 0.0
-        self._body = body
+        self._arms = arm_rows(body)
         self._armed, self._aiming, self._pistol = Spring(18.0), Spring(24.0), Spring(20.0)
         self._recoil = Spring(32.0)
         self._style = _RIFLE
@@ -70,13 +90,15 @@ class Holding:
         self._scale = (body.arms[1].upper + body.arms[1].lower) / _STANDARD_ARM
         # A body too broad for its hands to meet holds the weapon out in its right one.
         self._side_hold = sockets["side_hold"].offset if "side_hold" in sockets else None
-        self._wrists: list[tuple[Triple, Quat]] = []
+        wrists = []
         for name in ("left_grip", "weapon"):
             _, (x, y, z), rotation = sockets[name]
             back = inverse(rotation)
             if name == "left_grip":
                 back = multiply(_LEFT_HAND_TURN, back)
-            self._wrists.append((rotate(back, (-x, -y, -z)), back))
+            wrists.append((*rotate(back, (-x, -y, -z)), *back))
+        self._wrists = np.array(wrists)
+        """Each one's place and rotation, in the frame of its grip."""
 
     def kick(self, strength: float) -> None:
         self._recoil.knock(clamp(strength, 0.0, max(0.0, 3.0 - self._recoil.value)))
@@ -100,55 +122,71 @@ class Holding:
         self._style = _between(self._pistol.value)
         self.chest_yaw = 0.0 if self._side_hold else self._style.chest_yaw * self.armed
 
-    def pose_arms(self, figure: Figure, pitch: float, controls: Controls) -> None:
-        body, style = self._body, self._style
-        weights = (self.armed * controls.left_grip, self.armed * controls.right_grip)
+    def pose_arms(self, pose: Floats, pitch: float, controls: Controls) -> None:
+        style, scale, armed, side_hold = self._style, self._scale, self.armed, self._side_hold
         # Blending curves that are all 1 can give a hair less.
-        weights = (min(weights[0] + 1e-9, 1.0), min(weights[1] + 1e-9, 1.0))
-        if self._side_hold:
-            weights = (0.0, weights[1])
-        for side, clavicle in enumerate(body.clavicles):
-            if self.armed:
-                local, forward = figure.local[clavicle], _SHOULDERS_FORWARD[side]
-                figure.local[clavicle] = nlerp(local, forward, weights[side])
-            figure.follow(clavicle)
-        if not self.armed:
-            for arm in body.arms:
-                figure.follow_limb(arm)
-            return
-
-        aim = turn(0.0, pitch)
+        left_weight = min(armed * controls.left_grip + 1e-9, 1.0) if armed else 0.0
+        right_weight = min(armed * controls.right_grip + 1e-9, 1.0) if armed else 0.0
         x, y, z = lerp(style.grip, style.aimed_grip, self.aiming)
         # Aiming steeply, the weapon moves out and away so that it clears the chest.
         steep = pitch * pitch / 8100.0
         x, y = x + 0.03 * steep, y + style.clearance * steep
-        scale = self._scale
-        if self._side_hold:
-            x, y, z = (part / scale for part in self._side_hold)
-        offset = (
-            (x + controls.weapon_x) * scale,
-            (y + controls.weapon_y - style.kick_back * self.recoil) * scale,
-            (z + controls.weapon_z) * scale,
+        if side_hold:
+            left_weight = 0.0
+            x, y, z = (part / scale for part in side_hold)
+        left_x, left_y, left_z = lerp(self._left_hand, self._magazine, controls.magazine)
+        _pose_arms(
+            pose,
+            self._arms,
+            self._wrists,
+            (left_weight, right_weight),
+            pitch,
+            1.0 if side_hold else 0.5,
+            (
+                (x + controls.weapon_x) * scale,
+                (y + controls.weapon_y - style.kick_back * self.recoil) * scale,
+                (z + controls.weapon_z) * scale,
+            ),
+            controls.weapon_yaw,
+            controls.weapon_pitch + style.kick_pitch * self.recoil,
+            controls.weapon_roll,
+            (left_x, left_y, left_z - controls.pull),
         )
-        left_arm, right_arm = body.arms
-        left_shoulder = figure.locate(left_arm.root)
-        base = lerp(left_shoulder, figure.locate(right_arm.root), 1.0 if self._side_hold else 0.5)
-        origin = place(base, aim, offset)
-        raised = controls.weapon_pitch + style.kick_pitch * self.recoil
-        weapon = multiply(aim, turn(controls.weapon_yaw, raised, controls.weapon_roll))
 
-        ((wx, wy, wz), left_hand), (right_wrist, right_hand) = self._wrists
-        x, y, z = lerp(self._left_hand, self._magazine, controls.magazine)
-        left = place(origin, weapon, (x + wx, y + wy, z + wz - controls.pull))
-        right = place(origin, weapon, right_wrist)
-        # Where the left arm is too short, the weapon comes to it.
-        length, distance = _STRETCH * (left_arm.upper + left_arm.lower), dist(left, left_shoulder)
-        if distance > length:
-            shift = (Vec3(*left_shoulder) - left) * (1.0 - length / distance)
-            left, right = shift + left, shift * weights[0] + right
-        elbows = rotate(aim, _ELBOWS[0]), rotate(aim, _ELBOWS[1])
-        figure.reach(left_arm, left, multiply(weapon, left_hand), elbows[0], weights[0])
-        figure.reach(right_arm, right, multiply(weapon, right_hand), elbows[1], weights[1])
+
+@kernel(f"void({ROWS}, {ROWS}, {ROWS}, UniTuple(f8, 2), f8, f8, {TRIPLE}, f8, f8, f8, {TRIPLE})")
+def _pose_arms(
+    pose: Floats,
+    arms: Floats,
+    wrists: Floats,
+    weights: tuple[float, float],
+    pitch: float,
+    rightward: float,
+    offset: Triple,
+    weapon_yaw: float,
+    weapon_pitch: float,
+    weapon_roll: float,
+    left_grip: Triple,
+) -> None:
+    """The weapon is at `offset` from a point that is `rightward` of the way between shoulders."""
+    for side in range(2):
+        clavicle, forward = int(arms[side, EXTRA]), _SHOULDERS_FORWARD[side]
+        put(pose, clavicle, LOCAL, nlerp(quat_at(pose, clavicle, LOCAL), forward, weights[side]))
+        follow(pose, clavicle)
+    aim, shoulder = turn(0.0, pitch, 0.0), locate(pose, int(arms[0, ROOT]))
+    origin = place(lerp(shoulder, locate(pose, int(arms[1, ROOT])), rightward), aim, offset)
+    weapon = multiply(aim, turn(weapon_yaw, weapon_pitch, weapon_roll))
+    left = place(place(origin, weapon, left_grip), weapon, point_at(wrists, 0, 0))
+    hands = (left, place(origin, weapon, point_at(wrists, 1, 0)))
+    # Where the left arm is too short, the weapon comes to it.
+    x, y, z = shoulder[0] - left[0], shoulder[1] - left[1], shoulder[2] - left[2]
+    length, distance = _STRETCH * (arms[0, UPPER] + arms[0, LOWER]), sqrt(x * x + y * y + z * z)
+    short = 1.0 - length / distance if distance > length else 0.0
+    for side in range(2):
+        hand, shift = hands[side], short * weights[0] if side else short
+        hand = (hand[0] + x * shift, hand[1] + y * shift, hand[2] + z * shift)
+        turned, elbow = multiply(weapon, quat_at(wrists, side, 3)), rotate(aim, _ELBOWS[side])
+        reach(pose, arms[side], hand, turned, elbow, weights[side])
 
 
 def _between(pistol: float) -> _Style:

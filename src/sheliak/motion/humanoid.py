@@ -1,6 +1,8 @@
 """The joints that the animator expects, and a pose of them that is being worked on.
 
 Unrotated, a humanoid stands facing +Y with its limbs hanging straight down, palms inwards.
+
+Naming core.kernels here makes an edit to this file renew their cache.
 """
 
 from math import dist

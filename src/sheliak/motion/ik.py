@@ -1,4 +1,7 @@
-"""Two-bone inverse kinematics."""
+"""Two-bone inverse kinematics.
+
+Naming core.kernels here makes an edit to this file renew their cache.
+"""
 
 from math import sqrt
 

@@ -25,6 +25,9 @@ MAX_TWIST = 55.0
 # The most that the steps hurry or dawdle to fall in with a beat, as a share of their rate.
 MAX_HURRY = 0.3
 _FASTEST_TURN = 320.0
+_FOOTFALLS: dict[tuple[int, ...], tuple[str, ...]] = {
+    sides: tuple(SIDES[side] for side in sides) for sides in ((), (0,), (1,), (0, 1))
+}
 
 TUNING = Tuning(
     velocity_halflife=VELOCITY_HALFLIFE,
@@ -89,7 +92,7 @@ class Locomotion:
             (stance, pace_of(wanted), *self._first_tags),
         )
         self._first_tags = ()
-        self.footfalls = tuple(SIDES[side] for side in matcher.footfalls)
+        self.footfalls = _FOOTFALLS[matcher.footfalls]
         self._since_step = 0.0 if self.footfalls else self._since_step + played
 
     @property
@@ -101,6 +104,11 @@ class Locomotion:
     def aim(self) -> float:
         """The body's yaw in the matcher's world."""
         return self._aim
+
+    @property
+    def place(self) -> Pair:
+        """The body's x and y there."""
+        return self._x, self._y
 
     def to_body(self, point: Triple) -> Triple:
         """From the matcher's world."""

@@ -3,16 +3,20 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import copysign
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..core import SheliakError, Triple
-from ..geometry.transforms import Floats, normalised
+from ..core.kernels import kernel
+from ..geometry.transforms import Floats
 from .clip import Clip
+from .controls import Controls
 from .montage import Montage
 from .rig import Rig
-from .scalar import Quat, smoothstep
+from .scalar import smoothstep
 
 log = logging.getLogger("sheliak.animation")
 
@@ -20,31 +24,15 @@ LOCOMOTION = ("idle", "walk", "run", "crouch_idle", "crouch_walk", "jump", "fall
 # A montage whose time goes back by more than this has been started again.
 _REWIND = 0.1
 _SHORTEST_BLEND = 1e-3
-
-
-class Controls(NamedTuple):
-    """The curves of a montage's clip that steer the animator. One that it lacks is 0."""
-
-    aim: float = 1.0
-    """How far the spine and head still follow the aim."""
-    left_grip: float = 1.0
-    """How far the hand is on the weapon, and not where the clip has it."""
-    right_grip: float = 1.0
-    magazine: float = 0.0
-    """Moves the left hand from its grip to the magazine."""
-    pull: float = 0.0
-    """Metres that the left hand draws the magazine down."""
-    weapon_x: float = 0.0
-    weapon_y: float = 0.0
-    weapon_z: float = 0.0
-    weapon_yaw: float = 0.0
-    weapon_pitch: float = 0.0
-    weapon_roll: float = 0.0
+_PLAIN = Controls()
+_PLAIN_NUMBERS = tuple(_PLAIN)
+# Only a memo, so that a respawn does not lay out the rig's clips again.
+_tables: WeakKeyDictionary[Rig, tuple[Floats, dict[Clip, int], set[Clip]]] = WeakKeyDictionary()
 
 
 class Mix(NamedTuple):
-    rotations: list[Quat]
-    root: Triple
+    row: Floats
+    """Each joint's rotation, not normalised, and then the root. The next mix overwrites it."""
     controls: Controls
     legs: float
     """How much of the legs is left to locomotion."""
@@ -72,11 +60,17 @@ class Mixer:
         self._starts: dict[Clip, int] = {}
         self._spinning: set[Clip] = set()
         self._rows = np.empty((0, 4 * self._joints + 3 + len(Controls._fields)))
-        self._take_in(rig.clips)
+        if rig not in _tables:
+            self._take_in(rig.clips)
+            _tables[rig] = (self._rows, self._starts, self._spinning)
+        self._rows, starts, spinning = _tables[rig]
+        self._starts, self._spinning = dict(starts), set(spinning)
         upper = np.repeat(rig.skeleton.mask("spine"), 4)
         self._upper = np.concatenate((upper, np.zeros(3), np.ones(len(Controls._fields))))
         self._layers: list[_Layer] = []
-        self._ground = np.concatenate((np.zeros(4 * self._joints + 3), Controls()))
+        self._whole = np.ones_like(self._upper)
+        self._row = np.zeros_like(self._upper)
+        self._controls = self._row[4 * self._joints + 3 :]
         self._unknown: set[object] = set()
 
     @property
@@ -110,41 +104,30 @@ class Mixer:
 
     def mix(self, local: Floats, root: Triple, parts: Sequence[tuple[str, float, float]]) -> Mix:
         """Blend (clip, share of its length, weight) triples with a pose, which has what is left."""
-        taken = sum(part[2] for part in parts)
+        row, taken = self._row, sum([part[2] for part in parts])
+        _begin(row, local, *root, 1.0 - taken)
         if not (taken or self._layers):
-            return Mix(local.tolist(), root, Controls(), 1.0, 1.0)
-        split, clips = 4 * self._joints, self._rig.clips
-        self._ground[:split] = (local * np.copysign(1.0, local[:, :1])).ravel()
-        self._ground[split : split + 3] = root
-        row = self._ground * (1.0 - taken)
-        row += self._sum([(clips[name], share, weight) for name, share, weight in parts])
+            return Mix(row, _PLAIN, 1.0, 1.0)
+        for name, share, weight in parts:
+            if weight > 0.0:
+                self._add(self._rig.clips[name], share, self._whole, weight, replace=False)
         legs = spine = 1.0
         for layer in self._layers:
             montage, weight = layer.montage, smoothstep(layer.fade)
-            over = self._sum(((layer.clip, min(layer.time / montage.seconds, 1.0), 1.0),))
-            if layer.clip in self._spinning:
-                over[:split] *= np.repeat(np.copysign(1.0, over[:split:4]), 4)
             spine *= 1.0 - weight
-            if montage.slot == "full":
-                row += (over - row) * weight
+            if full := montage.slot == "full":
                 legs *= 1.0 - weight
-            else:
-                row += (over - row) * (self._upper * weight)
-        x, y, z, *controls = row[split:].tolist()
-        rotations = normalised(row[:split].reshape(-1, 4)).tolist()
-        return Mix(rotations, (x, y, z), Controls(*controls), legs, spine)
+            share, mask = (
+                min(layer.time / montage.seconds, 1.0),
+                self._whole if full else self._upper,
+            )
+            self._add(layer.clip, share, mask, weight, replace=True)
+        return Mix(row, Controls._make(self._controls.tolist()), legs, spine)
 
-    def _sum(self, parts: Sequence[tuple[Clip, float, float]]) -> Floats:
-        rows: list[int] = []
-        weights: list[float] = []
-        for clip, share, weight in parts:
-            if weight > 0.0:
-                frame, on = clip.locate(share * clip.seconds)
-                frame += self._starts[clip]
-                rows += (frame, frame + 1)
-                weights += (weight * (1.0 - on), weight * on)
-        row: Floats = np.dot(weights, self._rows.take(rows, 0))
-        return row
+    def _add(self, clip: Clip, share: float, mask: Floats, weight: float, *, replace: bool) -> None:
+        frame, on = clip.locate(share * clip.seconds)
+        spun = self._joints if replace and clip in self._spinning else 0
+        _blend(self._row, self._rows, self._starts[clip] + frame, on, mask, weight, replace, spun)
 
     def _take_in(self, clips: Mapping[str, Clip]) -> None:
         tables = [self._rows]
@@ -155,7 +138,7 @@ class Mixer:
             # way round in the middle. Only a clip that turns a joint past 180° has any w below 0.
             if tables[-1][:, : 4 * self._joints : 4].min() < 0.0:
                 self._spinning.add(clip)
-        self._rows = np.concatenate(tables)
+        self._rows = np.ascontiguousarray(np.concatenate(tables))
 
     def _table(self, name: str, clip: Clip) -> Floats:
         if clip.rotations.shape[1] != self._joints:
@@ -185,3 +168,32 @@ class Mixer:
         if clip not in self._starts:
             self._take_in({"": clip})
         return clip
+
+
+@kernel("void(f8[::1], f8[:, :], f8, f8, f8, f8)")
+def _begin(row: Floats, local: Floats, x: float, y: float, z: float, weight: float) -> None:
+    for joint in range(len(local)):
+        for part in range(4):
+            row[4 * joint + part] = local[joint, part] * copysign(weight, local[joint, 0])
+    for index, value in enumerate((x, y, z) + _PLAIN_NUMBERS):  # noqa: RUF005 - Numba cannot unpack
+        row[4 * len(local) + index] = value * weight
+
+
+@kernel("void(f8[::1], f8[:, ::1], i8, f8, f8[::1], f8, b1, i8)")
+def _blend(
+    row: Floats,
+    rows: Floats,
+    frame: int,
+    on: float,
+    mask: Floats,
+    weight: float,
+    replace: bool,
+    spun: int,
+) -> None:
+    """Add a frame, or move towards it. The first `spun` rotations are taken with w above 0."""
+    sign = 1.0
+    for index in range(len(row)):
+        over = rows[frame, index] * (1.0 - on) + rows[frame + 1, index] * on
+        if index % 4 == 0:
+            sign = copysign(1.0, over) if index < 4 * spun else 1.0
+        row[index] += (over * sign - row[index] * replace) * mask[index] * weight

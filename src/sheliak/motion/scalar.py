@@ -1,4 +1,7 @@
-"""Single rotations and points as tuples: for one body, these are ten times faster than NumPy."""
+"""Single rotations and points as tuples: for one body, these are ten times faster than NumPy.
+
+Naming core.kernels here makes an edit to this file renew their cache.
+"""
 
 from math import cos, exp, pi, sin, sqrt
 

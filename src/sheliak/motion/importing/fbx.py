@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...core import SheliakError
+from ...core.errors import install_command
 from ...geometry import transforms
 from ...geometry.files import inside, read_bytes
 from ...geometry.gltf.materials import Texture
@@ -27,7 +28,7 @@ from .source import Source, Take
 def read_fbx(path: Path) -> Source:
     data = read_bytes(path, limits.MAX_FBX_BYTES)
     if find_spec("ufbx") is None:
-        raise SheliakError(f"{path}: reading FBX needs the fbx extra: pip install 'sheliak[fbx]'")
+        raise SheliakError(f"{path}: reading FBX needs ufbx: {install_command('ufbx')}")
     with np.load(io.BytesIO(_ask_child(path, data)), allow_pickle=False) as archive:
         arrays: dict[str, Any] = dict(archive)
     facts = json.loads(arrays["facts"].tobytes())

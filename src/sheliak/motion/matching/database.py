@@ -189,9 +189,16 @@ class Database:
 
     @cached_property
     def _hips_and_toes(self) -> Floats:
-        wanted = [self.joints.hips, *self.joints.toes]
-        poses = (self.pose(slice(clip.start, clip.stop)) for clip in self.ranges)
-        return np.concatenate([joint_positions(self.skeleton, pose)[:, wanted] for pose in poses])
+        wanted = (self.joints.hips, *self.joints.toes)
+        return np.stack([self._positions_of(joint) for joint in wanted], 1)
+
+    def _positions_of(self, joint: int) -> Floats:
+        """N × 3, in root space. It turns only the joints above this one."""
+        skeleton, points = self.skeleton, np.zeros((len(self), 3))
+        while joint:
+            offset, joint = skeleton.offsets[joint], skeleton.parents[joint]
+            points = transforms.rotate(self.rotations[:, joint], points + offset)
+        return points + self.origins
 
     def _bits(self, tags: tuple[str, ...]) -> int:
         return sum(1 << bit for bit, tag in enumerate(self.tags) if tag in tags)

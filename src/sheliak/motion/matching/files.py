@@ -76,11 +76,12 @@ def load_database(path: str | Path) -> Database:
                 )
             if Path(path).stat().st_size > _MAX_BYTES:
                 raise SheliakError(f"it is larger than {_MAX_BYTES >> 20} MB")
-            rest = stream.read()
-        body, digest = rest[:-_DIGEST_BYTES], rest[-_DIGEST_BYTES:]
-        if hashlib.sha256(start + body).digest() != digest:
+            text, rest = stream.readline(), memoryview(stream.read())
+        data, checksum = rest[:-_DIGEST_BYTES], hashlib.sha256(start + text)
+        checksum.update(data)
+        if checksum.digest() != rest[-_DIGEST_BYTES:]:
             raise SheliakError("it is damaged or cut short: its checksum is wrong")
-        return _parse(body)
+        return _parse(text, data)
     except OSError as error:
         raise SheliakError(f"{path}: cannot be read: {error.strerror}") from None
     except SheliakError as error:
@@ -131,8 +132,7 @@ def _layout(joints: int, settings: MatchSettings) -> dict[str, tuple[str, tuple[
     }
 
 
-def _parse(body: bytes) -> Database:
-    text, _, data = body.partition(b"\n")
+def _parse(text: bytes, data: memoryview) -> Database:
     try:
         header = _Header.model_validate_json(text)
     except ValidationError as error:
@@ -154,7 +154,8 @@ def _parse(body: bytes) -> Database:
     for name, (kind, shape) in layout.items():
         array = np.frombuffer(data, kind, frames * prod(shape), offset).reshape(frames, *shape)
         offset += array.nbytes
-        if not (np.abs(array.astype(np.float64)) < 1e9).all():
+        array = array.astype(array.dtype.newbyteorder("="))
+        if not -1e9 < float(array.min()) <= float(array.max()) < 1e9:
             raise SheliakError(f"its {name} are not all finite")
-        arrays[name] = array.astype(bool if name == "contacts" else np.float64)
+        arrays[name] = array.astype(bool) if name == "contacts" else array
     return Database(skeleton, header.settings, header.ranges, header.skipped, **arrays)

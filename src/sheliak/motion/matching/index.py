@@ -90,10 +90,11 @@ class SearchIndex:
         centre = self._rows[self._usable].mean(0, np.float64)
         centred = self._rows - centre
         spread = centred[self._usable]
+        # Not `@`, whose threads spin for far longer than this takes when the cores are busy.
         basis = np.zeros((width + 1, WIDTH))
-        basis[:width, :width] = np.linalg.eigh(spread.T @ spread)[1][:, ::-1]
+        basis[:width, :width] = np.linalg.eigh(np.einsum("ni,nj->ij", spread, spread))[1][:, ::-1]
         basis[width, :width] = centre
-        points = (centred @ basis[:width]).astype(np.float32)
+        points = np.einsum("ni,ij->nj", centred, basis[:width]).astype(np.float32)
         # A branch's rows share a mask. Its last leaves are filled up with its last row.
         groups = []
         for mask in np.unique(self._masks[self._usable]):
@@ -114,7 +115,8 @@ def _sorted_into_leaves(points: Singles, members: Ints) -> Iterator[Ints]:
         yield members
         return
     own = points[members]
-    order = members[np.argsort(own[:, own.var(0).argmax()], kind="stable")]
+    own -= np.einsum("ij->j", own) / len(own)
+    order = members[own[:, np.einsum("ij,ij->j", own, own).argmax()].argsort(kind="stable")]
     unit = _BRANCH_ROWS if len(members) > _BRANCH_ROWS else LEAF_ROWS
     half = -(-len(members) // unit) // 2 * unit
     yield from _sorted_into_leaves(points, order[:half])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from .settings import DEFAULT_TUNING, Tuning
 MAX_CHARACTERS = 100_000
 # A longer pause is played as this one.
 _LONGEST_STEP = 1.0
+_CAPSULE = Struct(f"{records.CAPSULE_WIDTH}d")
 _FOOTFALLS = ((), (0,), (1,), (0, 1))
 
 
@@ -147,7 +149,8 @@ class Matcher:
         self._rows = group._rows(slice(index, index + 1))
         states = self._rows[0]
         self._fields = {name: states[name] for name in records.STATE.names or ()}
-        _, self._capsule, self.features, self.trajectory, joints = (a[0] for a in self._rows)
+        _, capsule, self.features, self.trajectory, joints = (a[0] for a in self._rows)
+        self._capsule = capsule.data
         self.pose = Pose(joints[:, LOCAL : LOCAL + 4], states["origin"][0])
         self.rotations = joints[:, WORLD : WORLD + 4]
         self.positions = joints[:, POSITION : POSITION + 3]
@@ -165,7 +168,7 @@ class Matcher:
         """Call after the capsule has moved. With no `desired_yaw`, it means to face its travel."""
         x, y, z = position
         wish = (desired_velocity[0], desired_velocity[1], desired_yaw or 0.0, desired_yaw is None)
-        self._capsule[:] = (x, y, z, yaw, velocity[0], velocity[1], *wish)
+        _CAPSULE.pack_into(self._capsule, 0, x, y, z, yaw, velocity[0], velocity[1], *wish)
         self._fields["required"][0] = self.database.mask_of(tags)
         self._fields["active"][0] = True
         self._step(dt, *self._rows)
