@@ -165,8 +165,10 @@ class Audio:
     def _loudness(self, sound: Sound, position: Triple | None) -> float:
         if position is None or not sound.spatial:
             return 1.0
-        ears = (self._listener, self._companion or self._listener)
-        return sound.loudness_at(min(dist(position, ear) for ear in ears))
+        distance = dist(position, self._listener)
+        if self._companion is not None:
+            distance = min(distance, dist(position, self._companion))
+        return sound.loudness_at(distance)
 
     def _is_repeat(self, sound: Sound, position: Triple | None) -> bool:
         name = sound.id or id(sound)

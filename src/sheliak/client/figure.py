@@ -8,7 +8,15 @@ import numpy as np
 
 from sheliak.core import Actor, Cue, HandleGroup, Triple, Vec3
 from sheliak.gameplay import Appearance, Health, Hero, PawnExtension, tags
-from sheliak.motion import AnimationInput, AnimationStyle, Animator, Montages, PoseSource, PropModel
+from sheliak.motion import (
+    AnimationInput,
+    AnimationStyle,
+    Animator,
+    Montage,
+    Montages,
+    PoseSource,
+    PropModel,
+)
 from sheliak.motion.carrying import socket_for
 from sheliak.physics import Movement
 
@@ -22,6 +30,8 @@ _FADE_SECONDS = 0.5
 _PITCH_EASING = 25.0
 _BLOW = 120.0
 """The impulse of a killing hit, in newton-seconds."""
+
+_Showing = list[tuple[Montage, float]]
 
 
 class Figure:
@@ -55,6 +65,7 @@ class Figure:
         self._pitch = 0.0
         self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
         self._limp_for = 0.0
+        self._at_rest = False
         self._handles = HandleGroup()
         self._handles.on_close(lambda: self.character.close())
         self._handles.add(actor.scene.cues.tap.connect(self._keep_time))
@@ -96,9 +107,11 @@ class Figure:
             if self._appearance.chosen != self._chosen:
                 self._change_body()
                 character = self.character
-            self._hold(self._appearance.prop_id, self._montage_prop(now))
+            montages = self.actor.find(Montages)
+            showing = montages.showing(now) if montages else []
+            self._hold(self._appearance.prop_id, _montage_prop(showing))
             self.animator.detailed = not self.interval
-            self._animate(self._waited, now, pitch)
+            self._animate(self._waited, now, pitch, showing)
             self._waited = 0.0
             character.place(position, yaw)
         character.visible = True
@@ -135,16 +148,9 @@ class Figure:
             self._shown_prop = self._assets.prop(shown_id) if shown_id else self._prop
             self.character.hold(self._shown_prop)
 
-    def _montage_prop(self, now: float) -> str:
-        montages = self.actor.find(Montages)
-        for montage, time in reversed(montages.showing(now) if montages else ()):
-            if montage.prop and (montage.prop_until is None or time < montage.prop_until):
-                return montage.prop.id
-        return ""
-
-    def _animate(self, dt: float, now: float, pitch: float | None) -> None:
+    def _animate(self, dt: float, now: float, pitch: float | None, showing: _Showing) -> None:
         actor, prop = self.actor, self._prop
-        movement, montages, hero = actor.find(Movement), actor.find(Montages), actor.find(Hero)
+        movement, hero = actor.find(Movement), actor.find(Hero)
         extension, source = actor.find(PawnExtension), actor.find(PoseSource)
         system = None if extension is None else extension.abilities
         if pitch is not None:
@@ -161,7 +167,7 @@ class Figure:
                 crouched=movement is not None and movement.crouched,
                 aiming=system is not None and tags.AIMING in system.tags,
                 hold="unarmed" if prop is None else prop.hold,
-                montages=montages.showing(now) if montages else [],
+                montages=showing,
                 left_hand=None if prop is None else prop.sockets.get("left_hand"),
                 magazine=None if prop is None else prop.sockets.get("magazine"),
                 overlay=source.pose_at(now, self.animator.rig) if source else None,
@@ -183,7 +189,9 @@ class Figure:
                     impulse=Vec3(*health.blow) * _BLOW,
                 )
             )
-        self.animator.pose_from_ragdoll(self._ragdoll.transforms())
+        if not self._at_rest:
+            self._at_rest = self._ragdoll.resting
+            self.animator.pose_from_ragdoll(self._ragdoll.transforms())
 
     def _to_body(self, vector: Triple) -> Triple:
         angle, (x, y, z) = radians(self._yaw), vector
@@ -191,3 +199,10 @@ class Figure:
 
     def _cue(self, tag: str) -> None:
         self.actor.scene.cues.send(Cue(tag, actor=self.actor.id))
+
+
+def _montage_prop(showing: _Showing) -> str:
+    for montage, time in reversed(showing):
+        if montage.prop and (montage.prop_until is None or time < montage.prop_until):
+            return montage.prop.id
+    return ""

@@ -44,15 +44,16 @@ class ModelView:
         if state == self._last and not self._lively and self._grown >= 1.0:
             return
         self._show(state[0])
-        self._last = state
+        changed, self._last = state != self._last, state
         self._age += dt
         self._grown = min(1.0, self._grown + dt / _GROW_SECONDS)
-        self._travelled += (step := dist(position, self._position))
-        if model.points and step > 1e-4:
-            self._pitch = angles_of(position - self._position)[1]
-        self._position = position
+        if changed:
+            self._travelled += (step := dist(position, self._position))
+            if model.points and step > 1e-4:
+                self._pitch = angles_of(position - self._position)[1]
+            self._position = position
         colour = model.tint or model.colour or team_colour
-        if self._base is not None:
+        if self._base is not None and changed:
             self._base.place(position, yaw)
             self._base.set_team_colour(colour)
         if self._prop is not None:

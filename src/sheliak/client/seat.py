@@ -45,6 +45,7 @@ class Seat:
         self._hands: Hands = "keyboard"
         self._hands_age = 0.0
         self._hints: list[dict[str, str]] = []
+        self._keys: dict[str, str] = {}
         self._hinted: object = None
 
     @property
@@ -60,8 +61,8 @@ class Seat:
         if path in self.values:
             return self.values[path]
         if path.startswith("keys."):
-            action = path[5:].lower()
-            return next((row["keys"] for row in self._key_hints() if row["action"] == action), None)
+            self._key_hints()
+            return self._keys.get(path[5:].lower())
         match path:
             case "markers":
                 return self.world.markers()
@@ -150,4 +151,5 @@ class Seat:
             bound = {action.lower() for config in configs if config for action in config.actions}
             hints = key_hints(source.contexts, self._settings.keymap, self._hands)
             self._hinted, self._hints = state, [row for row in hints if row["action"] in bound]
+            self._keys = {row["action"]: row["keys"] for row in self._hints}
         return self._hints

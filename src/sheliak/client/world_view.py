@@ -141,7 +141,8 @@ class WorldView:
         replica, figures = self._replica, self._figures
         for actor_id in [gone for gone in figures if gone not in replica.scene.actors]:
             figures.pop(actor_id).close()
-        steered = replica.pawn if self._director.steering else None
+        pawn = replica.pawn
+        steered = pawn if self._director.steering else None
         # Others' montages began on the match's clock, which a predicting replica runs ahead of.
         lead = replica.lead
         detail = self.view and Detail(self.view, self._stage.aspect, len(figures))
@@ -160,7 +161,7 @@ class WorldView:
             if actor is steered and (hero := actor.find(Hero)) and hero.facing == "view":
                 figure.update(dt, now, position, replica.input.yaw, replica.input.pitch)
             else:
-                figure.update(dt, now if actor is replica.pawn else now - lead, position, yaw, None)
+                figure.update(dt, now if actor is pawn else now - lead, position, yaw, None)
 
     def _play(self, handler: CueHandler, cue: Cue) -> None:
         replica, library = self._replica, self._replica.game.library

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -21,6 +22,7 @@ from .replica import Replica
 
 _NO_TEAM = (0.85, 0.85, 0.85)
 _FEED_LENGTH = 6
+_MOST_PATHS = 4096
 
 
 class HudModel:
@@ -35,6 +37,7 @@ class HudModel:
         self._feed: deque[tuple[float, dict[str, Any]]] = deque(maxlen=_FEED_LENGTH)
         self._sections: dict[str, Any] = {}
         self._sections_frame: object = None
+        self._readers: dict[str, Callable[[], Any]] = {}
         self._used: dict[str, bool] = {}
         self._born = (0, 0.0)
         self._builders: dict[str, Callable[[], Any]] = {
@@ -52,37 +55,48 @@ class HudModel:
         self._handles.add(replica.scene.messages.listen("Death.Started", self._note_death))
 
     def close(self) -> None:
+        self._readers.clear()
         self._handles.close()
 
     def get(self, path: str) -> Any:
+        if (read := self._readers.get(path)) is None:
+            if len(self._readers) >= _MOST_PATHS:
+                self._readers.clear()
+            read = self._readers[path] = self._reader(path)
+        return read()
+
+    def _reader(self, path: str) -> Callable[[], Any]:
+        """A path is taken apart once, since it is read in every frame."""
         root, _, rest = path.partition(".")
+        clock = self._replica.scene.clock
         if root in ("game", "player", "pawn") and rest[:1].isupper():
-            return self._field(root, rest)
+            return partial(self._field, root, rest)
         if root == "actors":
-            return self.actors.having(rest)
+            return partial(self.actors.having, rest)
         if path == "match.tick":
-            return self._replica.scene.clock.tick + self.blend
+            return lambda: clock.tick + self.blend
         if path == "player.refusal_age":
-            me, dt = self._replica.player, self._replica.scene.clock.dt
-            return max(0.0, self._now - me.refusal[1] * dt) if me and me.refusal[0] else None
+            return self._refusal_age
         if path == "match.tick_rate":
-            return self._replica.scene.clock.tick_rate
+            return lambda: clock.tick_rate
         if path == "match.banner_age":
-            return max(0.0, self._now - self._game.state.banner_tick * self._replica.scene.clock.dt)
+            return lambda: max(0.0, self._now - self._game.state.banner_tick * clock.dt)
         if root in self._builders:
-            value = self._section(root)
-            for key in rest.split(".") if rest else ():
-                value = value.get(key) if isinstance(value, dict) else None
-            return value
+            return partial(self._section, root, *(rest.split(".") if rest else ()))
         if root == "feed":
-            return [{**row, "age": self._now - time} for time, row in self._feed]
+            return lambda: [{**row, "age": self._now - time} for time, row in self._feed]
         if root == "cues":
-            return self._cue(*rest.rpartition(".")[::2])
+            tag, _, part = rest.rpartition(".")
+            return partial(self._cue, tag.lower(), part)
         if root == "used":
-            return self._has_used(rest)
+            return partial(self._has_used, rest)
         if root == "input":
-            return self._replica.input.held(rest)
-        return self._from_abilities(root, rest)
+            return partial(self._replica.input.held, rest)
+        return partial(self._from_abilities, root, rest)
+
+    def _refusal_age(self) -> float | None:
+        me, dt = self._replica.player, self._replica.scene.clock.dt
+        return max(0.0, self._now - me.refusal[1] * dt) if me and me.refusal[0] else None
 
     def colour_of(self, team: int | None) -> tuple[float, float, float]:
         teams = self._game.experience.teams
@@ -93,13 +107,16 @@ class HudModel:
         clock = self._replica.scene.clock
         return clock.now + self.blend * clock.dt
 
-    def _section(self, name: str) -> Any:
+    def _section(self, name: str, *keys: str) -> Any:
         """Sections change only with a frame, so each is built once for it."""
         if self._sections_frame is not self._replica.frame:
             self._sections_frame, self._sections = self._replica.frame, {}
         if name not in self._sections:
             self._sections[name] = self._builders[name]()
-        return self._sections[name]
+        value = self._sections[name]
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
 
     def _has_used(self, tag: str) -> bool:
         """Since it was first asked about, which is when a hint first showed."""
@@ -139,7 +156,7 @@ class HudModel:
         return None
 
     def _cue(self, tag: str, part: str) -> float | None:
-        if (last := self._cues.get(tag.lower())) is None:
+        if (last := self._cues.get(tag)) is None:
             return None
         time, cue = last
         if part == "angle":
@@ -147,7 +164,9 @@ class HudModel:
             if pawn is None or source is None or source is pawn:
                 return None
             return wrap_angle(pawn.yaw - angles_of(source.position - pawn.position)[0])
-        return {"age": max(0.0, self._now - time), "magnitude": cue.magnitude}.get(part)
+        if part == "age":
+            return max(0.0, self._now - time)
+        return cue.magnitude if part == "magnitude" else None
 
     def _note_cue(self, cue: Cue) -> None:
         if cue.actor is None or self._replica.owns(cue.actor):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -155,26 +156,30 @@ class Character:
         self._prop: Any = None
         self._muzzle = np.array([0.0, 0.0, 0.0, 1.0])
         self._visible, self._dissolved, self._closed = True, 0.0, False
+        self._colour: Triple = _NO_TEAM
+        self._placed: object = None
 
         points = rig.mesh.positions
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         distances = np.linalg.norm(points - middle, axis=1)
         self._middle = np.array([*middle, 1], np.float32)
-        self._middle_joint = int(rig.mesh.joints[distances.argmin(), 0])
+        self._middle_skin = self._skin[int(rig.mesh.joints[distances.argmin(), 0])]
         self._radius = float(distances.max()) * 1.4 + _SLACK
         self._node.node().set_final(True)
         self._bound(Vec3(*middle.tolist()))
 
     def place(self, position: Triple, yaw: float) -> None:
-        self._node.set_pos_hpr(*position, yaw, 0, 0)
+        if (placed := (*position, yaw, 0, 0)) != self._placed:
+            self._placed = placed
+            self._node.set_pos_hpr(*placed)
 
     def set_skin(self, matrices: Array) -> None:
         """Joints × 4 × 4, as an animator gives them."""
         self._skin[: len(matrices)] = matrices
         # A ragdoll can tumble far from where the body was placed.
-        middle = Vec3(*(self._middle @ self._skin[self._middle_joint]).tolist()[:3])
-        if (middle - self._centre).length > _SLACK:
-            self._bound(middle)
+        middle = self._middle.dot(self._middle_skin).tolist()[:3]
+        if dist(middle, self._centre) > _SLACK:
+            self._bound(Vec3(*middle))
 
     def _bound(self, centre: Vec3) -> None:
         self._centre = centre
@@ -188,7 +193,8 @@ class Character:
         return red, green, blue
 
     def set_team_colour(self, colour: Triple) -> None:
-        self._looks[0, :3] = colour
+        if colour != self._colour:
+            self._looks[0, :3] = self._colour = colour
 
     def hold(self, prop: PropModel | ColouredMesh | None) -> None:
         """A bare mesh has no sockets, so its muzzle is taken to be its foremost point."""
@@ -219,8 +225,9 @@ class Character:
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        self._visible = visible
-        self._show()
+        if visible != self._visible:
+            self._visible = visible
+            self._show()
 
     def flash(self) -> None:
         """Lights the body up for a moment, as when it is hit."""

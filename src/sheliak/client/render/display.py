@@ -18,6 +18,7 @@ from .quality import QUALITIES
 
 _MAX_SIDE = 8192
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "basic render")
+_UNUSED_TASKS = ("resetPrevTransform", "ivalLoop", "collisionLoop", "audioLoop")
 _USES_X11 = sys.platform not in ("win32", "darwin")
 
 
@@ -49,7 +50,8 @@ class Display:
 
     def render_frame(self) -> None:
         """Handles events, runs tasks and draws."""
-        self.base.taskMgr.step()
+        # The task manager's own `step` also swaps the Ctrl-C handler twice, which is slow.
+        self.base.taskMgr.mgr.poll()
 
     def pixels(self) -> NDArray[np.uint8]:
         """Draws, and returns rows × columns × RGB, top row first."""
@@ -127,6 +129,8 @@ def open_display(
         base.destroy()
         raise SheliakError(_cannot_draw(offscreen))
     base.disableMouse()
+    for task in _UNUSED_TASKS:
+        base.taskMgr.remove(task)
     base.setBackgroundColor(0.04, 0.05, 0.08, 1)
     base.camNode.set_active(False)  # Each stage brings its own camera.
     return Display(base, quality)
@@ -137,6 +141,8 @@ def _configure(size: tuple[int, int], title: str) -> None:
         "win-size": f"{size[0]} {size[1]}",
         "window-title": " ".join(title.split()),
         "textures-power-2": "none",
+        # Nearly every transform is new, so sharing them and sweeping them up only costs time.
+        "transform-cache": "false",
         "print-pipe-types": "false",
         "notify-level-device": "fatal",
         "notify-level-x11display": "fatal",

@@ -28,12 +28,17 @@ class Ornament:
         # Long since hit, so it never flashes.
         self._looks[1, 0] = -1e3
         self._node.set_shader_inputs(skin=skin, looks=looks)
+        self._colour: Triple | None = None
+        self._placed: object = None
 
     def place(self, position: Triple, yaw: float, pitch: float = 0.0, scale: float = 1.0) -> None:
-        self._node.set_pos_hpr_scale(*position, yaw, pitch, 0, scale, scale, scale)
+        if (placed := (*position, yaw, pitch, 0, scale, scale, scale)) != self._placed:
+            self._placed = placed
+            self._node.set_pos_hpr_scale(*placed)
 
     def set_team_colour(self, colour: Triple) -> None:
-        self._looks[0, :3] = colour
+        if colour != self._colour:
+            self._looks[0, :3] = self._colour = colour
 
     def close(self) -> None:
         self._node.detach_node()

@@ -22,6 +22,7 @@ class DrawingView(PanelView[Drawing]):
 
     def refresh(self, scope: Scope, dt: float) -> None:
         super().refresh(scope, dt)
+        self.context.moving = True
         _, _, width, height = self.box
         if self._broken:
             return

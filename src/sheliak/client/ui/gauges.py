@@ -66,6 +66,7 @@ class BarView(GaugeView[Bar]):
         self._wait = _TRAIL_WAIT if share < self._share else self._wait - dt
         self._share = share
         self._trail = max(share, self._trail - (dt * _TRAIL_SPEED if self._wait <= 0 else 0.0))
+        self.context.moving |= self._trail > share
         trail = (self._trail, self._trail_colour(scope)) if self._trail > share else (0.0, CLEAR)
         return (background, trail, fill)
 

@@ -33,6 +33,7 @@ class ImageView(View[Image]):
                 self._texture = texture
                 self.invalidate()
                 self.repaint()
+        self.context.moving |= self._texture is None
         if (colour := self._read_colour(scope)) != self._colour:
             self._colour = colour
             self._holder.set_color_scale(*colour)

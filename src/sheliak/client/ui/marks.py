@@ -85,6 +85,7 @@ class CrosshairView(MarkView[Crosshair]):
         wanted = Crosshair.radius(spread, view, self.context.window[0])
         behind = 0.0 if self._radius is None else self._radius - wanted
         self._radius = wanted + behind * exp(-_SPREAD_RATE * dt)
+        self.context.moving |= abs(behind) > 0.01
         gap = max(round(self._radius), self.context.pixels(self.widget.least_gap))
         if gap != self._gap:
             self._gap = gap

@@ -130,6 +130,8 @@ class ButtonView(PanelView[Button]):
         return (blend(start, lit, glow), blend(end, lit, glow), blend(border, edge, glow))
 
     def refresh(self, scope: Scope, dt: float) -> None:
+        # The focus comes and goes without the model.
+        self.context.moving = True
         self.value = self._value(scope)
         if self._preferred is not None:
             self.preferred = bool(self._preferred(scope))

@@ -26,6 +26,7 @@ from .neighbours import visible_box
 from .panels import ButtonView, ModalView, PanelView
 from .pictures import ImageProvider, Pictures
 from .view import Box, Context, Size, View
+from .watch import Watch
 
 VIRTUAL_WIDTH, VIRTUAL_HEIGHT = 1280, 720
 NARROW_WIDTH = 900
@@ -73,6 +74,7 @@ class ButtonInfo(NamedTuple):
 class _Root:
     widget: Widget
     view: View[Any]
+    watch: Watch
 
 
 class Screen:
@@ -130,7 +132,7 @@ class Screen:
         """Show a widget, from the next update until the handle closes."""
         if self._node.is_empty():
             raise SheliakError("this screen is closed")
-        root = _Root(widget, self._build(widget))
+        root = _Root(widget, self._build(widget), Watch(self._scope.readings))
         insort(self._roots, root, key=lambda other: other.widget.layer)
 
         def remove() -> None:
@@ -151,7 +153,7 @@ class Screen:
             self._context = self._fit(size)
             for root in self._roots:
                 root.view.node.detach_node()
-                root.view = self._build(root.widget)
+                root.view, root.watch = self._build(root.widget), Watch(self._scope.readings)
             dt = 3600.0  # Nothing fades in again because the window was resized.
         if self._focus.buttons and self.hears_mouse and not self.covered:
             self._focus.hover(self._pointer())
@@ -160,8 +162,13 @@ class Screen:
         scope.refresh()
         scope.readings["focus.value"] = None if focus.current is None else focus.current.value
         for root in self._roots:
-            view = root.view
-            view.update(scope, max(dt, 0.0))
+            view, watch = root.view, root.watch
+            if not watch.unchanged():
+                self._context.moving = False
+                view.update(watch.scope, max(dt, 0.0))
+                # A new layout can change what a view does, as a ring's size does its steps.
+                if not (self._context.moving or view.stale):
+                    watch.remember()
             if view.stale:
                 rearranged |= view.interactive
                 if view.shown:

@@ -32,6 +32,8 @@ class Context:
     view_types: Mapping[type[Widget], type["View[Any]"]]
     fonts: Fonts = field(default_factory=Fonts)
     unpainted: dict["View[Any]", None] = field(default_factory=dict)
+    moving: bool = False
+    """A view sets it in an update if the next may differ, even though the model is the same."""
 
     def pixels(self, length: float) -> int:
         """Rounded, but a thin line never vanishes."""
@@ -138,6 +140,7 @@ class View(Generic[_W]):
             self.set_shown(True)
         if self._shown_for < widget.appear:
             self._shown_for += dt
+            self.context.moving = True
             alpha *= min(self._shown_for / widget.appear, 1.0)
         if alpha != self._alpha:
             self._alpha = alpha

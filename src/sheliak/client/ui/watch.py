@@ -1,0 +1,66 @@
+"""Notices that nothing a widget read has changed, so that its update can be left out."""
+
+from contextlib import suppress
+from typing import Any
+
+from sheliak.gameplay.hud import Scope
+from sheliak.gameplay.hud.scope import Readings
+
+_SCALARS = frozenset((str, int, float, bool, type(None)))
+_BUSY_FRAMES = 6
+"""What changed in two frames running is probably moving, and is not copied for this long."""
+
+
+class _NotPlainError(Exception):
+    """A value might change in a way that comparing would not show."""
+
+
+class Watch:
+    """The model of one widget's `scope`, which passes each path on to the screen's readings."""
+
+    def __init__(self, readings: Readings) -> None:
+        self._readings = readings
+        self.scope = Scope(self)
+        self._seen: list[tuple[str, type, Any]] | None = None
+        self._wait = 0
+        self._held = False
+
+    def get(self, path: str) -> Any:
+        return self._readings[path]
+
+    def unchanged(self) -> bool:
+        """If not, update the widget in `scope`, and then call `remember` unless it is moving."""
+        if self._seen is not None:
+            readings = self._readings
+            # In the order that they were read, so that it asks for nothing the widget would not.
+            for path, kind, value in self._seen:
+                if type(now := readings[path]) is not kind or now != value:
+                    break
+            else:
+                self._held = True
+                return True
+            self._seen, self._wait = None, 0 if self._held else _BUSY_FRAMES
+        self.scope.refresh()
+        return False
+
+    def remember(self) -> None:
+        if self._wait:
+            self._wait -= 1
+            return
+        self._held, self._wait = False, _BUSY_FRAMES
+        with suppress(_NotPlainError, RecursionError):
+            read = self.scope.readings.items()
+            self._seen = [(path, type(value), _copy(value)) for path, value in read]
+
+
+def _copy(value: Any) -> Any:
+    """A model may change its lists and tables in place."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(_copy, value))
+    if isinstance(value, list):
+        return list(map(_copy, value))
+    if isinstance(value, dict):
+        return {key: _copy(inner) for key, inner in value.items()}
+    raise _NotPlainError
