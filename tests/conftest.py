@@ -13,6 +13,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# As the `sheliak` command does: with every core busy, NumPy's threads only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 DATA = Path(os.environ.get("SHELIAK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

@@ -265,7 +265,7 @@ def shot(
         typer.Option(metavar="NAME", help="One of the map's views, in place of a bot's."),
     ] = None,
     debug: Annotated[
-        bool, typer.Option("--debug", help="Draw the interaction search's islands and costs.")
+        bool, typer.Option("--debug", help="Draw the debug view: senses, paths and islands.")
     ] = False,
     body: options.Body = None,
     content: options.Content = None,
@@ -301,6 +301,8 @@ def guarded() -> Iterator[None]:
     # Imports make many objects and no garbage; collecting them at start and exit is time lost.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
+    # Our matrices are small, and NumPy's threads would only spin while they wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         yield
     except SheliakError as error:
