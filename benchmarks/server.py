@@ -1,7 +1,8 @@
 """What 32 clients cost a server, and whether its memory stays flat.
 
 The first part is an Elimination fight in real time over QUIC on loopback, with the clients in
-another process. The second is play with joins, leaves and loss, in simulated time.
+another process. The second is play with joins, leaves and loss, in simulated time. It runs
+every tick, but to be quick exchanges packets only every sixth, unless given `--stride 1`.
 
     python run.py bench server [--seconds 30] [--round-trip 0.15] [--lockstep] [--minutes 60]
 """
@@ -13,10 +14,11 @@ import resource
 import sys
 import time
 from collections import Counter
+from math import ceil
 from pathlib import Path
 from random import Random
 
-from server_clients import Client, play_a_tick
+from server_clients import Client, play
 
 from sheliak.match import open_catalog
 from sheliak.net import Server
@@ -54,7 +56,7 @@ def run_clients(address, delay, lockstep, pipe):
         clock.now += 1 / TICK_RATE
         if len(clients) < CLIENTS:
             clients.append(Client(address, f"P{len(clients)}", decodes=not clients, **options))
-        play_a_tick(clients)
+        play(clients)
         for client in clients:
             if client.peer.closed is not None:
                 sys.exit(f"{client.name} was dropped: {client.peer.closed.reason}")
@@ -84,7 +86,7 @@ def load(seconds, round_trip, lockstep):
     pipe, their_pipe = context.Pipe()
     options = {"identity": Identity.generate(), "clock": clock if lockstep else time.monotonic}
     with Server("elimination", catalog=catalog, bots=0, wait_for=CLIENTS, **options) as server:
-        arguments = (server.address, round(round_trip * TICK_RATE), lockstep, their_pipe)
+        arguments = (server.address, ceil(round_trip * TICK_RATE), lockstep, their_pipe)
         children = context.Process(target=run_clients, args=arguments, daemon=True)
         children.start()
         their_pipe.close()
@@ -119,10 +121,10 @@ def memory():
     return sys.getallocatedblocks(), peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def soak(minutes):
+def soak(minutes, stride):
     """Every five seconds someone joins, quits or falls silent. Bots fill the empty slots."""
     network, random, joins, matches, samples = MemoryNetwork(ROUGH), Random(1), 0, [], []
-    ticks = round(minutes * 60 * TICK_RATE)
+    steps = max(round(minutes * 60 * TICK_RATE / stride), 12)
 
     def endpoint():
         return {"socket": network.socket(), "clock": network.clock}
@@ -134,21 +136,21 @@ def soak(minutes):
         **endpoint(),
     ) as server:
         clients = [Client(server.address, "First", decodes=True, **endpoint())]
-        print(f"{minutes:g} simulated minutes, with 150 ms of round trip and 5 % loss")
-        for tick in range(1, ticks + 1):
-            if tick % (5 * TICK_RATE) == 0:
+        print(f"{minutes:g} simulated minutes with 5 % loss, and packets every {stride} ticks")
+        for step in range(1, steps + 1):
+            if step % (5 * TICK_RATE // stride) == 0:
                 if len(clients) < random.randint(4, 8):
                     joins += 1
                     clients.append(Client(server.address, f"P{joins}", **endpoint()))
                 elif (leaver := clients.pop(random.randrange(1, len(clients)))) and joins % 3:
                     leaver.dialer.close("quit")
-            network.advance(1 / TICK_RATE)
+            network.advance(stride / TICK_RATE)
             server.poll()
-            play_a_tick(clients)
-            if tick % (ticks // 12) == 0:
+            play(clients, stride)
+            if step % (steps // 12) == 0:
                 samples.append(memory())
                 print(
-                    f"  {tick / TICK_RATE / 60:5.1f} min: {samples[-1][0]} allocations, peak"
+                    f"  {minutes * step / steps:5.1f} min: {samples[-1][0]} allocations, peak"
                     f" {samples[-1][1]:.0f} MB, {len(server.players)} playing, {joins} joins,"
                     f" match {len(matches)}",
                     flush=True,
@@ -163,13 +165,14 @@ def soak(minutes):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=30, help="of the fight; 0 skips it")
-    parser.add_argument("--round-trip", type=float, default=0, help="seconds to add in the fight")
+    parser.add_argument("--round-trip", type=float, default=0.15, help="seconds added in the fight")
     parser.add_argument("--minutes", type=float, default=60, help="of simulated play; 0 skips it")
+    parser.add_argument("--stride", type=int, choices=range(1, 8), default=6, help="ticks a packet")
     parser.add_argument("--lockstep", action="store_true", help="take turns: for a busy machine")
     options = parser.parse_args()
     gc.set_threshold(20_000)  # As the command line does.
     # Memory goes first, as a process's peak size never falls.
-    flat = not options.minutes or soak(options.minutes)
+    flat = not options.minutes or soak(options.minutes, options.stride)
     light = not options.seconds or load(options.seconds, options.round_trip, options.lockstep)
     sys.exit(0 if flat and light else 1)
 

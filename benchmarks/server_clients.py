@@ -55,17 +55,20 @@ class Client:
             self.peer.send_message(protocol.write_message(ready))
             self._number, self._sequence, self.playing = offer.number, 0, False
             self._frames = FrameReceiver() if self._decodes else Skimmer()
-            self._commands, self._held = deque(maxlen=self._delay + 2), deque()
+            self._commands, self._held = deque(), deque()
         for datagram in self.peer.take_datagrams():
             output = protocol.read_output(datagram)
             if output.number == self._number:
                 self.playing, self.datagrams = True, self.datagrams + 1
                 self.frame = self._frames.receive(output.frame) or self.frame
 
-    def send(self, sight):
+    def send(self, sight, ticks):
         if self.playing:
-            self._sequence += 1
-            self._commands.append(self._command(sight))
+            for _ in range(ticks):
+                self._sequence += 1
+                self._commands.append(self._command(sight))
+            while len(self._commands) > self._delay + ticks + 1:
+                self._commands.popleft()
             self._held.append(
                 protocol.write_input(self._number, self._frames.ack(), self._commands)
             )
@@ -110,9 +113,9 @@ class Sight:
         }
 
 
-def play_a_tick(clients):
+def play(clients, ticks=1):
     for client in clients:
         client.receive()
     sight = Sight(clients[0].frame)
     for client in clients:
-        client.send(sight)
+        client.send(sight, ticks)

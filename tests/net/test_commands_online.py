@@ -114,6 +114,13 @@ MISDEEDS = {
         write_input(number, NO_ACK, [Command(sequence=2**31)])
     ),
     "not the server's": lambda peer, number: peer.send_message(write_message(Ready(number, b""))),
+    "printable": lambda peer, number: peer.send_message(
+        write_message(Ask(number, Request("x", {"a\nforged log line": 1})))
+    ),
+    "too many messages": lambda peer, number: [
+        peer.send_message(write_message(Ask(number, Request("x", {"a": "a" * 4000}))))
+        for _ in range(12)
+    ],
     "too many": lambda peer, number: [
         peer.send_message(write_message(Ask(number, Request("x")))) for _ in range(300)
     ],

@@ -2,6 +2,7 @@ import gc
 from math import inf
 from random import Random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -72,7 +73,7 @@ def check_a_whole_game(experience, ticks, **options):
     )
     assert events[0] == events[1] != []
     assert is_within(*cues)
-    assert len(cues[0]) > 0.9 * len(cues[1])
+    assert len(cues[0]) > (0.9 if len(truth[ticks].actors) < 60 else 0.7) * len(cues[1])
     assert max(map(len, line.sent)) <= 990
 
 
@@ -113,12 +114,60 @@ def test_any_plain_data_arrives_exactly(yard):
     assert [event for frame in line.frames for event in frame.events] == sent
 
 
+def test_in_a_crowd_common_cues_go_once_and_no_event_is_lost(yard):
+    match, broadcast, ada, _ = yard
+    crowd = [match.game.spawn(None, (n, 0, 0)) for n in range(30)]
+    line = Line(broadcast, ada, loss=0.3, jitter=3)
+    for tick in range(200):
+        for actor in crowd:
+            actor.yaw = tick
+            match.scene.cues.send(Cue("Step", actor=actor.id, key=tick))
+        match.scene.messages.send("Count", tick=tick)
+        line.loss = 0.3 if tick < 180 else 0.0
+        run(match, broadcast, [line], 1)
+    events = [e.fields["tick"] for frame in line.frames for e in frame.events if e.name == "Count"]
+    assert events == list(range(len(events))) and len(events) > 190
+    steps = [cue for frame in line.frames for cue in frame.cues if cue.tag == "Step"]
+    assert len(steps) == len(set(steps))
+    assert 0.5 < len(steps) / (200 * 30) < 0.85
+
+
+def test_a_viewer_that_lags_is_sent_fewer_frames(yard):
+    match, broadcast, ada, _ = yard
+    line = Line(broadcast, ada)
+    run(match, broadcast, [line], 10)
+    before, line.loss = len(line.sent), 1.0
+    run(match, broadcast, [line], 70)
+    assert 30 < len(line.sent) - before < 45
+    line.loss = 0.0
+    run(match, broadcast, [line], 12)
+    assert [frame.tick for frame in line.frames[-3:]] == [*range(match.tick - 2, match.tick + 1)]
+
+
+@pytest.mark.logs_errors
+def test_a_field_that_is_not_plain_data_goes_as_its_default(yard, caplog):
+    match, broadcast, ada, _ = yard
+    book, line = ada.pawn.add(Notebook()), Line(broadcast, ada)
+
+    def seen(notes, diary):
+        book.notes, book.diary = notes, diary
+        run(match, broadcast, [line], 3)
+        return next(a for a in line.frames[-1].actors if a.id == ada.pawn.id).components["Notebook"]
+
+    assert seen(1, 2) == {"notes": 1, "diary": 2}
+    assert seen(ada, 3) == {"notes": None, "diary": 3}
+    assert seen(4, [ada]) == {"notes": 4, "diary": None}
+    named = [record.getMessage().split()[0] for record in caplog.records]
+    assert named == ["Notebook.notes", "Notebook.diary"]
+
+
 def test_cues_of_every_form_arrive(yard):
     match, broadcast, ada, _ = yard
     line, viewer = Line(broadcast, ada), match.watch(ada)
     for cue in (
         Cue("A", actor=2**40, instigator=3, magnitude=0.123, position=(1e99, 0.005, -2)),
         Cue("B", "added", 3, 3, (1, 2, 3), (0, 0, 1), -4, 77, "a:sounds/b", "a:visuals/c"),
+        Cue("Same.Source", "executed", 3, 3, np.array([1.0, 2, 3]), np.array([0, 1.0, 0]), key=77),
         Cue("C", position=(1, 2, 3), magnitude=inf),
         *(Cue(f"Cue.More.Than.The.Phrasebook.Holds.{n}", magnitude=n / 7) for n in range(700)),
     ):

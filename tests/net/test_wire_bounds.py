@@ -70,7 +70,7 @@ def test_a_frame_made_by_hand_is_read():
         (
             {
                 "phrases": [encode((1, "E", {str(n): None for n in range(999)}))],
-                "numbers": (0, 1, 9999, *[1] * 9999),
+                "numbers": (0, 1, 9999, 1, *[0] * 9998),
             },
             "too many cues and events",
         ),

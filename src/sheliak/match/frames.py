@@ -1,6 +1,7 @@
 """Frames: what one viewer may know of a tick, as plain data."""
 
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -83,6 +84,16 @@ def state_of(actor: Actor, *, owner: bool) -> ActorState:
         actor.position,
         actor.yaw,
         components,
+    )
+
+
+def merged(frames: Sequence[Frame]) -> Frame:
+    """The last of them, with all that happened in the others."""
+    return msgspec.structs.replace(
+        frames[-1],
+        cues=tuple(cue for frame in frames for cue in frame.cues),
+        events=tuple(event for frame in frames for event in frame.events),
+        accepted=tuple(verdict for frame in frames for verdict in frame.accepted),
     )
 
 

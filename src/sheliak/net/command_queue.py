@@ -55,6 +55,8 @@ class CommandQueue:
     def ask(self, request: Request) -> None:
         if len(self._requests) >= MOST_REQUESTS:
             raise WireError("too many requests")
+        if not all(name.isprintable() for name in (request.name, *request.values)):
+            raise WireError("the names in a request must be printable")
         # These would report what bots think, and where everyone is going.
         if not request.name.lower().startswith(_DEBUG_REQUESTS):
             self._requests.append(request)

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from sheliak.content import Catalog
 from sheliak.core import Command, CommandError, SheliakError
 from sheliak.gameplay.players import clean_name
-from sheliak.match import Replica
+from sheliak.match import Frame, Replica
 from sheliak.match.catalog import check_own_features, on_map
 from sheliak.match.contents import contents_of
+from sheliak.match.frames import merged
 
 from .contents import difference
 from .pacing import Pacer
@@ -39,6 +40,8 @@ from .transport import MAX_DATAGRAM, Dialer, KnownServers, Limits, ServerAddress
 from .wire import WireError
 
 _MOST_REPEATED = 30
+_MOST_APPLIED = 4
+"""Frames in one poll. Any before those are merged, so that a late client has less to do."""
 _ANSWER_SECONDS = 30.0
 
 MakeReplica = Callable[[Catalog, str, int], Replica]
@@ -189,8 +192,11 @@ class Connection:
             token = self.token or (self._tokens().read() if self._remember else b"")
             peer.send_message(write_message(replace(self._hello, token=token)))
             self._hello, self._heard = None, self._clock()
-        for datagram in peer.take_datagrams():
-            self._receive(datagram)
+        frames = [frame for data in peer.take_datagrams() if (frame := self._receive(data))]
+        if len(frames) > _MOST_APPLIED:
+            frames[: 1 - _MOST_APPLIED] = [merged(frames[: 1 - _MOST_APPLIED])]
+        for frame in frames:
+            self._apply(frame)
         if peer.closed is not None:
             raise SheliakError(peer.closed.reason)
         # A server that offers match after match must not keep this loading them all.
@@ -229,15 +235,20 @@ class Connection:
         self.token = offer.token
         self._begin(offer.number, offer.tick_rate)
 
-    def _receive(self, datagram: bytes) -> None:
+    def _receive(self, datagram: bytes) -> Frame | None:
         number, spare, received, piece = read_output(datagram)
         if number != self._number or self.replica is None or self._ready is not None:
-            return
+            return None
         self._seated, unheard = True, self._unheard
         while unheard and (received - unheard[0].sequence) & 0xFFFF < 0x8000:
             unheard.popleft()
-        if (frame := self._frames.receive(piece)) is None:
-            return
+        frame = self._frames.receive(piece)
+        if frame is not None and received:
+            self._pacer.note(spare)
+        return frame
+
+    def _apply(self, frame: Frame) -> None:
+        assert self.replica is not None
         try:
             self.replica.apply(frame)
         except SheliakError:
@@ -245,8 +256,6 @@ class Connection:
         except Exception as error:
             raise WireError(f"a frame does not fit this game ({error!r:.200})") from error
         self.state, self._heard = ConnectionState.PLAYING, self._clock()
-        if received:
-            self._pacer.note(spare)
 
     def _send_input(self) -> None:
         ack, commands = self._frames.ack(), list(self._unheard)

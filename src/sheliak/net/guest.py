@@ -14,6 +14,7 @@ from .wire import WireError
 INPUTS_A_TICK = 3
 """The datagrams that are read, on average. The rest are thrown away unread."""
 MESSAGES_A_SECOND = 120
+_MESSAGE_BYTES = 128
 _BURST_TICKS = 30
 
 
@@ -30,10 +31,11 @@ class Guest:
         self.play: Play | None = None
         self._messages = Allowance(MESSAGES_A_SECOND, 2 * MESSAGES_A_SECOND, now)
 
-    def hear(self, now: float) -> None:
-        """Count one message against its limit."""
+    def hear(self, size: int, now: float) -> None:
+        """Count a message against its limit. A recording keeps requests, so size counts too."""
         if not self._messages.spend(now):
             raise WireError("too many messages")
+        self._messages.charge(size // _MESSAGE_BYTES)
 
     def __str__(self) -> str:
         host = self.peer.address[0]
@@ -57,10 +59,13 @@ class Play:
         self.commands = CommandQueue(tags, tick_rate)
         self.frames = FrameSender(broadcast, player)
         self._peer, self._number = peer, number
+        self._unsendable = ""
         self._inputs = Allowance(INPUTS_A_TICK * tick_rate, INPUTS_A_TICK * _BURST_TICKS, now)
 
     def receive(self, datagrams: list[bytes], now: float) -> bool:
         """Whether any was of this match. Raises `WireError` for a malformed one."""
+        if self._unsendable:
+            raise WireError(self._unsendable)
         heard = False
         for datagram in datagrams:
             if not self._inputs.spend(now):
@@ -84,7 +89,11 @@ class Play:
     def send(self) -> None:
         queue = self.commands
         spare = -1 if queue.starved else len(queue)
-        for piece in self.frames.datagrams():
+        try:
+            pieces = self.frames.datagrams()
+        except WireError as error:
+            self._unsendable, pieces = f"the match is too big to send: {error}", []
+        for piece in pieces:
             self._peer.send_datagram(write_output(self._number, spare, queue.received, piece))
 
     def close(self) -> None:

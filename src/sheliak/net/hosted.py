@@ -81,6 +81,9 @@ class HostedMatch:
             self.seats.expire()
             tick = match.tick
             match.step({play.player: play.command(tick) for play in plays if play.player.attached})
+
+    def send(self, plays: list[Play]) -> None:
+        """One frame each, of all the ticks since the last."""
         self._broadcast.capture()
         for play in plays:
             play.send()

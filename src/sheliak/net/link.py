@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sheliak.core import Command, SheliakError
 from sheliak.gameplay.players import Player
 from sheliak.match import Frame, Match, Replica
+from sheliak.match.frames import merged
 
 from .wire import read_command, read_frame, write_command
 
@@ -48,17 +49,8 @@ class _Line:
             arrival, data = self.frames.popleft()
             missed.append(frame := read_frame(data))
             if arrival <= now:
-                self.replica.apply(frame if len(missed) == 1 else _merged(missed))
+                self.replica.apply(frame if len(missed) == 1 else merged(missed))
                 missed = []
-
-
-def _merged(frames: list[Frame]) -> Frame:
-    return replace(
-        frames[-1],
-        cues=tuple(cue for frame in frames for cue in frame.cues),
-        events=tuple(event for frame in frames for event in frame.events),
-        accepted=tuple(verdict for frame in frames for verdict in frame.accepted),
-    )
 
 
 class Link:

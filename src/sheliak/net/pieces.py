@@ -4,11 +4,11 @@ import struct
 from functools import reduce
 from operator import xor
 
-from sheliak.core import SheliakError
 from sheliak.match.deltas import WireError
 
 MAX_DATAGRAM_BYTES = 990
 MAX_PIECES = 1024
+MAX_SENT_BYTES = 1_000_000
 _GROUP = 4
 """One spare makes up for the loss of any one of so many pieces."""
 _MOST_PENDING = 4
@@ -33,10 +33,6 @@ def _mixed(bodies: list[bytes]) -> bytes:
 
 def split(number: int, data: bytes) -> list[bytes]:
     count, length = _layout(len(data))
-    if count > MAX_PIECES:
-        raise SheliakError(
-            f"a frame of {len(data)} bytes is too big to send: the most is {MAX_PIECES * _ROOM}"
-        )
     padded = data.ljust(count * length, b"\0")
     return [
         _HEADER.pack(_MARK, number, len(data), index) + padded[index * length :][:length]

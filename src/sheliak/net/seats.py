@@ -7,6 +7,8 @@ from sheliak.gameplay.players import MAX_NAME_LENGTH, Player
 from sheliak.gameplay.roster import BOT, HUMAN
 from sheliak.match import Match
 
+from .reception import new_token
+
 KEPT_SECONDS = 300.0
 """How long a leaver's place is held back from newcomers, while there is other room."""
 KEPT_IDLE_SECONDS = 60.0
@@ -37,6 +39,8 @@ class Seats:
         """They come in the order in which they set out, and bots mind them until they load."""
         humans = [player for player in self._match.players if not player.bot]
         for token, player in zip(owners, humans, strict=False):
+            # One whom no client owned is kept for nobody, apart from the others like it.
+            token = token or new_token()
             self._players[token] = player
             self.vacate(token)
 

@@ -212,9 +212,13 @@ class Server:
         # A server that cannot keep up slows its match, and does not race to make up for it.
         self._due = max(self._due, now - (_MOST_TICKS_AT_ONCE - 1) * step)
         plays = [guest.play for guest in self._guests if guest.play]
+        before = self._due
         while self._due <= now + 1e-6 and not hosted.over:
             self._due += step
             hosted.tick(plays)
+        # Ticks that are caught up on share a frame, so a server that is late has less to do.
+        if self._due > before:
+            hosted.send(plays)
 
     def _may_start(self, now: float) -> bool:
         hosted = self._hosted
@@ -261,7 +265,7 @@ class Server:
 
     def _obey(self, guest: Guest, data: bytes) -> None:
         message, hosted = read_client_message(data), self._hosted
-        guest.hear(self._clock())
+        guest.hear(len(data), self._clock())
         if not isinstance(message, Ready | Ask):
             raise WireError("you greeted the server twice")
         if message.number != hosted.number:

@@ -1,8 +1,9 @@
 """One viewer's frames over datagrams that may be lost, repeated or reordered.
 
 Each frame is a delta against the last one acknowledged, and carries all the news since that one.
-So a lost frame is not sent again: the next makes up for it. Only a frame too big to be likely to
-arrive whole is *held*: its missing pieces are sent until it is acknowledged.
+So a lost frame is not sent again: the next makes up for it, or in a crowd one of the next four.
+Only a frame too big to be likely to arrive whole is *held*: its missing pieces are sent until it is
+acknowledged.
 """
 
 import struct
@@ -12,15 +13,26 @@ from sheliak.gameplay.players import Player
 from sheliak.match.deltas import Broadcast, WireError
 from sheliak.match.deltas.bounds import MAX_VALUES, check_size
 from sheliak.match.deltas.feed import NO_VIEW, Feed, View
-from sheliak.match.deltas.reading import Known, open_delta, read_delta
+from sheliak.match.deltas.reading import Known, MissedNews, open_delta, read_delta
 from sheliak.match.frames import Frame
 
-from .pieces import MAX_DATAGRAM_BYTES, MAX_PIECES, Assembler, is_piece, split, with_spares
+from .pieces import (
+    MAX_DATAGRAM_BYTES,
+    MAX_PIECES,
+    MAX_SENT_BYTES,
+    Assembler,
+    is_piece,
+    split,
+    with_spares,
+)
 
 MAX_DATAGRAMS = 16
 """In one tick."""
 WINDOW = 64
 """Frames that may await an acknowledgement. The last of them is held."""
+_LAGGING = 20
+"""A viewer this many captures behind gets every second frame; twice as many, every third."""
+_LONGEST_STRIDE = 3
 _MOST_LOOSE_PIECES = 12
 _RESEND_TICKS = 6
 _LOSS_FRAMES = 100
@@ -68,11 +80,18 @@ class FrameSender:
         return self._feed.frame()
 
     def datagrams(self) -> list[bytes]:
-        """What to send now. Call it once a tick, after the capture."""
+        """What to send now. Call it after each capture. `WireError` if the frame is too big."""
         view = self._feed.view
         number = view.public.number
-        if self._held is None and number > self._newest:
-            data = self._feed.write(self._baseline)
+        behind = number - (self._baseline.public.number or number)
+        stride = min(1 + behind // _LAGGING, _LONGEST_STRIDE)
+        if self._held is None and number >= self._newest + stride:
+            steady = stride == 1 and self._baseline is not NO_VIEW and number == self._newest + 1
+            data = self._feed.write(self._baseline, steady=steady)
+            if steady and len(data) > _MOST_LOOSE_PIECES // 2 * MAX_DATAGRAM_BYTES:
+                # It may be held, and must then be readable whatever was lost before it.
+                data = self._feed.write(self._baseline)
+            check_size("frame", len(data), MAX_SENT_BYTES)
             self._newest, self._sent[number] = number, view
             pieces = [data] if len(data) <= MAX_DATAGRAM_BYTES else split(number, data)
             if len(pieces) == 1 and len(self._sent) < WINDOW:
@@ -128,7 +147,10 @@ class FrameReceiver:
         delta = open_delta(data)
         if delta.number <= self._newest:
             return None
-        known, frame = read_delta(delta, self._known, self._newest)
+        try:
+            known, frame = read_delta(delta, self._known, self._newest)
+        except MissedNews:
+            return None
         if delta.back:
             self._recent.append(delta.number)
         self._newest = delta.number

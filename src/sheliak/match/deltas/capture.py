@@ -1,5 +1,6 @@
 """A copy of a match's replicated state: what all may know, and what only an owner may."""
 
+import logging
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from operator import attrgetter
@@ -9,11 +10,13 @@ import msgspec
 
 from sheliak.core import Actor, Component, Scene
 
-from ..frames import UNENCODABLE, encode, encode_actor
+from ..frames import UNENCODABLE, encode
 from .motion import HAS_GAIT, HAS_PITCH, NO_MOTION, Motion, measure
 from .patches import Record
 from .phrases import Phrasebook
 from .rounding import GAIT, PER_DEGREE, PER_METRE, PITCH, is_gait, is_pitch, steps
+
+log = logging.getLogger("sheliak.server")
 
 _STILL = (0, 0, 0, 0)
 _decode = msgspec.msgpack.Decoder().decode
@@ -89,17 +92,21 @@ def capture_public(scene: Scene, last: Public, book: Phrasebook) -> Public:
         values += (*actor.position, actor.yaw, pitch, *gait)
         head = (actor.kind, actor.recipe, actor.owner, actor.team)
         read = [get(components[name]) for name, get in layout.public_getters[lanes]]
-        mark = _mark(actor, (layout.mark, head, lanes, read))
+        try:
+            mark, fields = encode((layout.mark, head, lanes, read)), None
+        except UNENCODABLE:
+            fields = _sendable_fields(actor, layout.besides[lanes])
+            mark = encode((layout.mark, head, lanes, fields))
         was = last.records.get(actor_id)
         if was is not None and was.mark == mark:
             records[actor_id] = was
             continue
-        value = (*head, _fields(actor, layout.besides[lanes]), lanes)
+        value = (*head, fields or _fields(actor, layout.besides[lanes]), lanes)
         record = records[actor_id] = Record(_decode(encode(value)), mark, number)
         if was is None:
             book.sample_actor(actor.kind, actor.recipe, record.value)
         else:
-            book.sample_texts(record.patch_from(was))
+            book.sample_change(record.patch_from(was))
     motion = measure(scene.clock.tick, list(records), values)
     return Public(number, records, motion, book.phrases, book.dictionary)
 
@@ -113,7 +120,12 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
         if actor.kind == "controller":
             records[actor.id] = _hidden(actor, layout, was, number)
             continue
-        marks = [_mark(actor, get(components[name])) for name, get in layout.private_getters]
+        try:
+            marks = [encode(get(components[name])) for name, get in layout.private_getters]
+        except UNENCODABLE:
+            sendable = _sendable_fields(actor, layout.private).values()
+            reads = [list(values.values()) for values in sendable if values]
+            marks = [encode(read if len(read) > 1 else read[0]) for read in reads]
         if was is None or was.mark[0] is not layout:
             value: dict[str, Any] = {name: {} for name in layout.private}
             old_marks = [b""] * len(marks)
@@ -133,8 +145,8 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
 
 def _hidden(actor: Actor, layout: _Layout, was: Record | None, number: int) -> Record:
     head = (actor.id, actor.kind, actor.recipe, actor.owner, actor.team)
-    fields = _fields(actor, layout.all)
-    mark = (None, _mark(actor, (head, *actor.position, actor.yaw, fields)))
+    fields = _sendable_fields(actor, layout.all)
+    mark = (None, encode((head, *actor.position, actor.yaw, fields)))
     if was is not None and was.mark == mark:
         return was
     place = [steps(metres, PER_METRE) / PER_METRE for metres in actor.position]
@@ -142,9 +154,27 @@ def _hidden(actor: Actor, layout: _Layout, was: Record | None, number: int) -> R
     return Record(_decode(encode((*head, place, yaw, fields))), mark, number)
 
 
-def _mark(actor: Actor, values: Any) -> bytes:
+def _sendable_fields(actor: Actor, names: _Names) -> dict[str, dict[str, Any]]:
+    """One that is not plain data goes as its default: a slip must not end everyone's match."""
+    fields = _fields(actor, names)
+    for name, values in fields.items():
+        for field, value in values.items():
+            try:
+                encode(value)
+            except UNENCODABLE as error:
+                _report(f"{name}.{field}", str(error))
+                values[field] = _default(type(actor.components[name]), field)
+    return fields
+
+
+def _default(kind: type[Component], field: str) -> Any:
     try:
-        return encode(values)
+        return _decode(encode(getattr(kind, field)))
     except UNENCODABLE:
-        encode_actor(actor)  # Raises an error that names the field.
-        raise
+        return None
+
+
+@lru_cache(256)
+def _report(field: str, cause: str) -> None:
+    """Once, and not on every tick."""
+    log.error("%s cannot be replicated, so clients get its default: %s", field, cause)

@@ -66,8 +66,8 @@ class Feed:
             while waiting and waiting[0][0] <= number:
                 waiting.popleft()
 
-    def write(self, baseline: View) -> bytes:
-        """The latest capture as a `Delta`."""
+    def write(self, baseline: View, *, steady: bool = False) -> bytes:
+        """The latest capture as a `Delta`. See `Broadcast.write`."""
         public = self.view.public
         if not public.number:
             raise SheliakError("there is no frame yet: capture the broadcast first")
@@ -82,7 +82,7 @@ class Feed:
             )
         )
         own = b"\0" + own if len(own) < _LEFT_PLAIN else squeeze(own)
-        shared = self._broadcast.write(baseline.public, public.number - self._heard)
+        shared = self._broadcast.write(baseline.public, public.number - self._heard, steady=steady)
         return encode((*shared, own))
 
     def frame(self) -> Frame:

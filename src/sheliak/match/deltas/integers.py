@@ -21,7 +21,7 @@ def pack(values: Integers) -> tuple[bytes, bytes]:
     lengths = np.frexp(folded)[1].astype(np.uint8)
     bits = np.unpackbits(folded.view(np.uint8), bitorder="little")
     digits = np.packbits(bits[_STORED.take(lengths, axis=0).ravel()])
-    return squeeze(lengths.tobytes(), strategy=zlib.Z_RLE), digits.tobytes()
+    return squeeze(lengths.tobytes(), strategy=zlib.Z_FILTERED), digits.tobytes()
 
 
 def unpack(squeezed_lengths: bytes, digits: bytes) -> Integers:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from .integers import Integers
-from .rounding import MOST_STEPS, PER_DEGREE, PER_METRE
+from .rounding import CM_A_SECOND, MOST_STEPS, PER_DEGREE, PER_METRE
 
-# x, y, z, yaw, pitch, the velocity in cm/s, flags
+# x, y, z, yaw, pitch, the velocity, flags
 COLUMNS = 9
 HAS_PITCH, HAS_GAIT = 1, 2
 _PLACE, _VELOCITY = slice(0, 3), slice(5, 8)
-_SCALES = np.array([PER_METRE] * 3 + [PER_DEGREE] * 2 + [1] * 4, float)
+_SCALES = np.array([PER_METRE] * 3 + [PER_DEGREE] * 2 + [1 / CM_A_SECOND] * 3 + [1], float)
 _LONGEST_GUESS = 32
 
 
@@ -79,5 +79,5 @@ def _travel(before: Integers, after: Integers, ticks: int, tick_rate: int) -> In
         ticks = 0
     # A tick moves a pawn at the velocity that it ends with, so the later one weighs more.
     twice = before[:, _VELOCITY] * max(ticks - 1, 0) + after[:, _VELOCITY] * (ticks + (ticks > 0))
-    travel: Integers = (twice * (PER_METRE // 100) + tick_rate) // (2 * tick_rate)
+    travel: Integers = (twice * (CM_A_SECOND * PER_METRE // 100) + tick_rate) // (2 * tick_rate)
     return travel

@@ -16,7 +16,8 @@ from .phrases import MAX_PHRASES, Phrasebook
 from .rounding import CUE_STEPS, is_modest, steps
 
 _ACTOR, _INSTIGATOR, _ITS_OWN, _POSITION, _SAME_PLACE, _NORMAL, _KEY = (1 << n for n in range(7))
-_UNIT, _WHOLE, _FRACTION, _HUGE = (1 << n for n in range(7, 11))
+_UNIT, _WHOLE, _FRACTION, _HUGE, _SAME_SOURCE, _UP = (1 << n for n in range(7, 13))
+_UPWARDS = (0.0, 0.0, 1.0)
 _INT, _WHOLE_FLOAT, _OTHER = range(3)
 
 
@@ -43,34 +44,39 @@ class Items(NamedTuple):
     numbers: list[int]
     extras: list[Any]
     """Whatever is not a small whole number."""
+    last: int = 0
+    """The phrase of its last item. Each is sent as its step from the one before."""
 
 
 def write_items(cues: Sequence[Cue], events: Sequence[Event], book: Phrasebook) -> Items:
-    items, place = Items([len(cues) + len(events)], []), None
-    for cue in cues:
-        _add(items, book, *_split_cue(cue, place))
-        place = place if cue.position is None else cue.position
-    for event in events:
-        _add(items, book, *_split_event(event))
-    return items
+    parts: list[tuple[object, Items]] = []
+    place = None
+    for last, cue in zip((None, *cues), cues, strict=False):
+        parts.append(_split_cue(cue, last, place))
+        place = place if cue.position is None else tuple(cue.position)
+    parts += map(_split_event, events)
+    numbers, extras, before = [len(parts)], list[Any](), 0
+    for shape, own in parts:
+        number = book.number(phrase := encode(shape))
+        numbers += (number - before, *own.numbers)
+        extras += own.extras if number else (phrase, *own.extras)
+        before = number
+    return Items(numbers, extras, before)
 
 
 def joined(first: Items, second: Items) -> Items:
-    count = first.numbers[0] + second.numbers[0]
-    return Items([count, *first.numbers[1:], *second.numbers[1:]], first.extras + second.extras)
+    if not second.numbers[0]:
+        return first
+    count, step = first.numbers[0] + second.numbers[0], second.numbers[1] - first.last
+    numbers = [count, *first.numbers[1:], step, *second.numbers[2:]]
+    return Items(numbers, first.extras + second.extras, second.last)
 
 
-def _add(items: Items, book: Phrasebook, shape: object, own: Items) -> None:
-    phrase = encode(shape)
-    number = book.number(phrase)
-    if not number:
-        items.extras.append(phrase)
-    items.numbers.append(number)
-    items.numbers.extend(own.numbers)
-    items.extras.extend(own.extras)
+def _source(cue: Cue) -> tuple[int | None, int | None, int]:
+    return cue.actor, cue.instigator, cue.key
 
 
-def _split_cue(cue: Cue, last_place: Triple | None) -> tuple[_CueShape, Items]:
+def _split_cue(cue: Cue, last: Cue | None, last_place: object) -> tuple[_CueShape, Items]:
     parts, numbers, extras = 0, [], []
     if cue.actor is not None:
         parts |= _ACTOR
@@ -81,6 +87,8 @@ def _split_cue(cue: Cue, last_place: Triple | None) -> tuple[_CueShape, Items]:
     if cue.key:
         parts |= _KEY
         numbers.append(cue.key)
+    if numbers and last is not None and _source(last) == _source(cue):
+        parts, numbers = _SAME_SOURCE, []
     magnitude = cue.magnitude
     if not is_modest(magnitude) or any(abs(number) >= LARGEST for number in numbers):
         parts |= _HUGE
@@ -92,10 +100,12 @@ def _split_cue(cue: Cue, last_place: Triple | None) -> tuple[_CueShape, Items]:
         parts |= _FRACTION if size % CUE_STEPS else _WHOLE
         numbers.append(size if size % CUE_STEPS else size // CUE_STEPS)
     if cue.position is not None:
-        parts |= _SAME_PLACE if cue.position == last_place else _POSITION
+        parts |= _SAME_PLACE if tuple(cue.position) == last_place else _POSITION
         if parts & _POSITION:
             numbers += [steps(value, CUE_STEPS) for value in cue.position]
-    if cue.normal is not None:
+    if cue.normal is not None and tuple(cue.normal) == _UPWARDS:
+        parts |= _UP
+    elif cue.normal is not None:
         parts |= _NORMAL
         numbers += [steps(value, CUE_STEPS) for value in cue.normal]
     return _CueShape(cue.tag, cue.event, cue.sound, cue.visual, parts), Items(numbers, extras)
@@ -121,13 +131,14 @@ class ItemReader:
     def __init__(self, numbers: Iterator[int], extras: Iterator[Any], phrases: Sequence[bytes]):
         self._numbers, self._extras, self._phrases = numbers, extras, phrases
         self._place: Triple | None = None
+        self._source: tuple[int | None, int | None, int] = (None, None, 0)
         self._values = 0
 
     def read(self) -> tuple[list[Cue], list[Event]]:
         """The next capture's."""
-        cues, events = [], []
+        cues, events, number = [], [], 0
         for _ in range(next(self._numbers)):
-            number = next(self._numbers)
+            number += next(self._numbers)
             if number:
                 shape = _decode_shape(self._phrases[number - 1])
             else:
@@ -162,13 +173,16 @@ class ItemReader:
             if parts & _INSTIGATOR:
                 instigator = next(numbers)
             key = next(numbers) if parts & _KEY else 0
+            if parts & _SAME_SOURCE:
+                actor, instigator, key = self._source
             magnitude = 1.0 if parts & _UNIT else 0.0
             if parts & (_WHOLE | _FRACTION):
                 magnitude = next(numbers) / (1 if parts & _WHOLE else CUE_STEPS)
+        self._source = actor, instigator, key
         if parts & _POSITION:
             self._place = self._triple()
         position = self._place if parts & (_POSITION | _SAME_PLACE) else None
-        normal = self._triple() if parts & _NORMAL else None
+        normal = self._triple() if parts & _NORMAL else _UPWARDS if parts & _UP else None
         tag, event, sound, visual = shape.tag, shape.event, shape.sound, shape.visual
         return Cue(tag, event, actor, instigator, position, normal, magnitude, key, sound, visual)
 

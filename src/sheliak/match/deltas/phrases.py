@@ -11,6 +11,7 @@ from ..frames import encode
 MAX_PHRASES = 1024
 MAX_PHRASE_BYTES = 24_000
 _LONGEST = 1000
+_LONGEST_CHANGE = 120
 _ROOM_FOR_SAMPLES = 8000
 
 
@@ -21,7 +22,7 @@ class Phrasebook:
         self.phrases: tuple[bytes, ...] = ()
         self.dictionary = b""
         self._numbers: dict[bytes, int] = {}
-        self._sampled: set[tuple[str, str]] = set()
+        self._sampled: set[tuple[str, str] | bytes] = set()
 
     def number(self, phrase: bytes, room: int = MAX_PHRASE_BYTES) -> int:
         """Its number, from 1; or 0 if it is new and there is no room."""
@@ -41,13 +42,18 @@ class Phrasebook:
         if (kind, template) not in self._sampled and self.number(encode(record), _ROOM_FOR_SAMPLES):
             self._sampled.add((kind, template))
 
-    def sample_texts(self, value: Any) -> None:
-        if type(value) is str:
-            if len(value) > 5 and (phrase := encode(value)) not in self.dictionary:
-                self.number(phrase, _ROOM_FOR_SAMPLES)
-        elif type(value) is dict:
-            for item in (*value, *value.values()):
-                self.sample_texts(item)
-        elif type(value) is list:
-            for item in value:
-                self.sample_texts(item)
+    def sample_change(self, patch: Any) -> None:
+        """Keep one change of each form, so that the next costs little more than its numbers."""
+        if len(self.dictionary) < _ROOM_FOR_SAMPLES and len(self._sampled) < MAX_PHRASES:
+            form = encode(_form(patch))
+            if form not in self._sampled and len(form) <= _LONGEST_CHANGE:
+                self._sampled.add(form)
+                self.number(encode(patch), _ROOM_FOR_SAMPLES)
+
+
+def _form(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _form(item) for key, item in value.items()}
+    if type(value) is list:
+        return [_form(item) for item in value]
+    return value if type(value) is str else None

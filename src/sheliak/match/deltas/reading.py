@@ -23,7 +23,7 @@ from .motion import HAS_GAIT, HAS_PITCH, NO_MOTION, Motion, read_motion
 from .news import ItemReader
 from .patches import patched
 from .phrases import MAX_PHRASE_BYTES, MAX_PHRASES
-from .rounding import GAIT, PER_DEGREE, PER_METRE, PITCH
+from .rounding import CM_A_SECOND, GAIT, PER_DEGREE, PER_METRE, PITCH
 
 MAX_ACTORS = 20_000
 _MAX_PRIVATE_BYTES = 1 << 20
@@ -31,6 +31,10 @@ _MAX_PRIVATE_BYTES = 1 << 20
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
 _Fields = dict[str, dict[str, Any]]
 _Record = tuple[str, str, int | None, int | None, _Fields, int]
+
+
+class MissedNews(Exception):
+    """A frame leaves out news that its reader has not had. A later one will hold it."""
 
 
 class Delta(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -125,7 +129,10 @@ def _read(delta: Delta, old: Known, after: int) -> tuple[Known, Frame]:
 
     rest = iter(numbers.tolist())
     reader = ItemReader(rest, iter(extras), phrases)
-    cues, events = _news(reader, next(rest), own, delta.number - after)
+    # The count of captures is negative if there is older news that this frame does not repeat.
+    if after - delta.number < (captures := next(rest)) < 0:
+        raise MissedNews
+    cues, events = _news(reader, abs(captures), own, delta.number - after)
     accepted = tuple((key, name) for age, key, name in own.accepted if age < delta.number - after)
     actors = _with_private(states, private)
     weight = 10 * len(ids) + sum(public.weights.get(actor_id, 0) for actor_id in changes)
@@ -176,7 +183,8 @@ def _rebuilt(
             if lanes & HAS_PITCH:
                 fields[PITCH[0]] = fields[PITCH[0]] | {PITCH[1]: row[4] / PER_DEGREE}
             if lanes & HAS_GAIT:
-                fields[GAIT[0]] = fields[GAIT[0]] | {GAIT[1]: row[5:]}
+                gait = [row[5] * CM_A_SECOND, row[6] * CM_A_SECOND, row[7] * CM_A_SECOND, row[8]]
+                fields[GAIT[0]] = fields[GAIT[0]] | {GAIT[1]: gait}
         place = (row[0] / PER_METRE, row[1] / PER_METRE, row[2] / PER_METRE)
         yaw = row[3] / PER_DEGREE
         states[actor_id] = ActorState(actor_id, kind, template, owner, team, place, yaw, fields)

@@ -11,6 +11,8 @@ from ..frames import ActorState, Frame
 
 PER_METRE = 200
 PER_DEGREE = 10
+CM_A_SECOND = 5
+"""One step of a pawn's velocity, from which others only animate it."""
 CUE_STEPS = 100
 MOST_STEPS = 1 << 27
 _FASTEST = 1 << 20
@@ -33,7 +35,7 @@ def is_gait(value: Any) -> bool:
     return whole and abs(x) + abs(y) + abs(z) + abs(flags) < _FASTEST
 
 
-def steps(value: float, per_unit: int) -> int:
+def steps(value: float, per_unit: float) -> int:
     scaled = float(value) * per_unit
     if -MOST_STEPS < scaled < MOST_STEPS:
         return round(scaled)
@@ -41,7 +43,7 @@ def steps(value: float, per_unit: int) -> int:
 
 
 def rounded(frame: Frame) -> Frame:
-    """A frame from `Match.watch`, as it comes out of the network or a replay."""
+    """A frame from `Match.watch`, as it comes out of the network."""
     actors = sorted(map(_rounded_actor, frame.actors), key=lambda state: state.id)
     return replace(frame, actors=tuple(actors), cues=tuple(map(rounded_cue, frame.cues)))
 
@@ -70,6 +72,11 @@ def _rounded_actor(state: ActorState) -> ActorState:
     if is_pitch(pitch := components.get(name, {}).get(field)):
         pitch = steps(pitch, PER_DEGREE) / PER_DEGREE
         components = components | {name: components[name] | {field: pitch}}
+    name, field = GAIT
+    gait = components.get(name, {}).get(field)
+    if isinstance(gait, list) and is_gait(tuple(gait)):
+        gait = [*(steps(speed, 1 / CM_A_SECOND) * CM_A_SECOND for speed in gait[:3]), gait[3]]
+        components = components | {name: components[name] | {field: gait}}
     return replace(
         state,
         position=_triple(state.position, PER_METRE),
