@@ -45,6 +45,24 @@ def test_settings_are_checked_and_mutable_defaults_are_not_shared():
     assert (Badge.setting_names, Badge.replicated_fields) == (("text",), {"shines": False})
 
 
+def test_a_failed_attach_is_undone_and_reports_only_its_own_error(caplog):
+    lit = []
+
+    class Lamp(Component):
+        def on_attach(self):
+            lit.append(self)
+            self.badge = self.actor.get(Badge)
+
+        def on_detach(self):
+            lit.remove(self)
+            self.badge.text = ""
+
+    actor = Scene().spawn()
+    with pytest.raises(SheliakError, match="no Badge"):
+        actor.add(Lamp())
+    assert not lit and not actor.components and not caplog.records
+
+
 def tickers(scene, order, *names, stage=TickStage.ABILITIES):
     def tick(self, dt):
         order.append(self.name)

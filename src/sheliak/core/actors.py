@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .components import Component
@@ -74,8 +75,8 @@ class Actor:
             return cast(_T | None, found)
 
     def get(self, kind: type[_T]) -> _T:
-        found = self.find(kind)
-        if found is None:
+        found: _T | None = self._found.get(kind)
+        if found is None and (found := self.find(kind)) is None:
             raise SheliakError(f"{self} has no {kind.__name__} component")
         return found
 
@@ -128,6 +129,9 @@ class Actor:
             try:
                 component._attach()
             except BaseException:
+                # Its on_detach undoes what it can, and may well trip over what was never set up.
+                with suppress(Exception):
+                    component._detach()
                 self.remove(component)
                 raise
         for component in components:
