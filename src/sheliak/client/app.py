@@ -230,8 +230,11 @@ class App:
             trip = session.match.trip
             if trip is None:
                 self.act("leave")
-            else:
+                return
+            try:
                 self.open(trip.experience, players=len(session.seats), arrival=trip)
+            except SheliakError as error:
+                self._fail(error)
 
     def _load(self, screen: LoadingScreen, dt: float) -> None:
         self._devices.capture(False)
@@ -305,16 +308,21 @@ class App:
             library.catalog = self._catalog
 
     def _fail(self, error: SheliakError) -> None:
+        """Say why over the front end. Raises if there is none to go back to."""
+        no_menu = self.loading is not None and self.loading.feed.experience_id == self._front_end
         self._stop_loading()
         self._end_visit()
         if self._restarting and self.hot_reload is not None:
             self.hot_reload.refuse(error)
             self._router.serve(self.session)
             return
-        if self.session is None or self.in_match:
+        if self.session is None or (self.in_match and no_menu):
             raise error
         self.menu.values["menu.error"] = str(error)
-        self._router.serve(self.session)
+        if self.in_match:
+            self.open()
+        else:
+            self._router.serve(self.session)
 
     def _do(self, action: str, value: str) -> None:
         session = self.session
