@@ -47,6 +47,14 @@ def test_a_failure_exits_with_1_at_the_tests_line_and_overrides_reach_every_scen
     assert "differs in name" in out and "test_quiet.py:6" in out and "scenario.py" not in out
 
 
+@pytest.mark.slow
+def test_a_pyproject_with_a_bom_is_read_like_any_other(feature):
+    settings = '\ufeff[tool.pytest.ini_options]\r\naddopts = "-k title"\r\n'
+    write(feature, {"pyproject.toml": settings})
+    out = sheliak("test", "--set", "experiences/quiet.title=Hush", cwd=feature).out
+    assert "1 passed, 1 deselected" in out
+
+
 def test_an_error_in_the_feature_exits_with_2_before_any_test(feature):
     write(feature, {"maps/unused.toml": "\ntitel = 3"})
     out, err = sheliak("test", feature, status=2)

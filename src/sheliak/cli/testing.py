@@ -3,6 +3,10 @@
 import os
 import subprocess
 import sys
+import tempfile
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +33,21 @@ def _target_in(arguments: list[str]) -> str | None:
         if before not in _TAKE_A_PATH_OR_NAME and os.path.exists(word.partition("::")[0]):
             return word
     return None
+
+
+@contextmanager
+def _settings_for(path: Path) -> Iterator[list[str]]:
+    """pytest refuses a pyproject.toml that starts with a BOM, so it is given a copy without."""
+    path = path.resolve()
+    files = (folder / "pyproject.toml" for folder in (path, *path.parents))
+    file = next((file for file in files if os.path.isfile(file) and os.access(file, os.R_OK)), None)
+    if file is None or not (text := file.read_bytes()).startswith(BOM_UTF8):
+        yield []
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, file.name)
+        copy.write_bytes(text.removeprefix(BOM_UTF8))
+        yield ["-c", str(copy), f"--rootdir={file.parent}", f"--confcutdir={file.parent}"]
 
 
 def run_tests(
@@ -68,7 +87,8 @@ def run_tests(
         for value in (*(outer.get(key) or ()), *(values or ()))
     ]
     pytest = [sys.executable, "-m", "pytest", "-p", "pytest_sheliak"]
-    status = subprocess.run([*pytest, *passed, *arguments], check=False).returncode
+    with _settings_for(path) as settings:
+        status = subprocess.run([*pytest, *settings, *passed, *arguments], check=False).returncode
     if status == _NO_TESTS:
         raise SheliakError(f"{path}: no test was found; they are test_* functions in test_*.py")
     raise typer.Exit(status if status in (_PASSED, _FAILED) else 2)
