@@ -53,6 +53,20 @@ def test_a_scenario_spawns_the_pawn_and_not_its_controller_of_the_same_name():
         assert game.spawn("brute", at=(0, 9, 0), team=2).is_a(f"{GAME}:pawns/brute")
 
 
+@pytest.mark.parametrize(
+    "text", ['{"kind": "sheliak.slot", "form', '{"kind": "sheliak.slot", "format": 99}']
+)
+def test_a_cut_or_newer_best_score_is_reported_and_left_as_it_is(tmp_path, caplog, text):
+    slot = tmp_path / GAME / "best.json"
+    slot.parent.mkdir()
+    slot.write_text(text)
+    with Scenario(GAME, catalog=catalog(), saves=tmp_path) as game:
+        game.kill(game.spawn("brute", at=(0, 9, 0), team=2))
+        game.run(0.1)
+        assert game.find("Survival")[0].components["Survival"].best > 0
+    assert slot.read_text() == text and str(slot) in caplog.text
+
+
 @pytest.mark.slow
 def test_its_own_scenarios_pass(copy):
     assert " passed" in sheliak("test", cwd=copy).out

@@ -1,5 +1,6 @@
 """Wave survival: a horde that drops coins, a shop between its waves, and a best score."""
 
+import logging
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -155,12 +156,14 @@ class Survival(Scoring):
     sweepings: float = 0.5
     """The share of the coins left lying that is then paid out."""
     best: int = replicated(0)
+    saving: bool = replicated(True)
 
     def on_start(self) -> None:
         try:
             self.best = self.game.saves.load("best", int) or 0
-        except SaveError:
-            self.best = 0  # A damaged slot is replaced by the next score.
+        except SaveError as error:
+            self.saving = False  # The slot may be a newer version's, so it is left as it is.
+            logging.getLogger(__name__).warning("The best score will not be saved: %s", error)
         self.listen("Death.Started", self.died)
         self.listen("Wave.Started", self.wave_started)
         self.listen("Wave.Cleared", self.wave_cleared)
@@ -202,6 +205,7 @@ class Survival(Scoring):
             score = self.game.state.scores[SURVIVORS]
             if score > self.best:  # Saved at once, so that quitting never loses it.
                 self.best = score
-                self.game.saves.save("best", score, overwrite=True)
+                if self.saving:
+                    self.game.saves.save("best", score)
         elif not self.game.living(team=SURVIVORS):
             self.game.state.decide(HORDE)
