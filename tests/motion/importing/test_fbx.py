@@ -145,8 +145,8 @@ def test_a_reader_that_dies_or_hangs_is_an_error(
         read_motion(tmp_path / "a.fbx")
 
 
-def test_without_ufbx_the_error_names_the_extra(tmp_path, monkeypatch):
+def test_without_ufbx_the_error_says_how_to_install_it(tmp_path, monkeypatch):
     (tmp_path / "a.fbx").write_text(DART)
     monkeypatch.setitem(sys.modules, "ufbx", None)
-    with pytest.raises(SheliakError, match=r"pip install 'sheliak\[fbx\]'"):
+    with pytest.raises(SheliakError, match=r"python.* -m pip install ufbx$"):
         read_motion(tmp_path / "a.fbx")
