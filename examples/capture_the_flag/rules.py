@@ -61,7 +61,7 @@ class Flag(Script):
         self.game.cue(f"Cue.Flag.{what}", self.actor.position)
 
 
-class Tactics(Script):
+class Captain(Script):
     """One of each team guards its flag, and the rest fetch the other, or escort its carrier."""
 
     think_every: float = 1.0
