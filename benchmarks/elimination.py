@@ -1,7 +1,8 @@
 """8-bot Elimination beside ViZDoom's 8-player deathmatch, in simulated seconds per CPU-second.
 
 Each round runs one whole match and one ViZDoom sample, so that both meet the same machine. It also
-measures a headless match's start-up and peak memory, in a process of its own.
+measures a headless match's start-up and peak memory, in a process of its own. It exits with 1 if
+the ratio is under 0.4.
 
     python run.py bench [--rounds 5]
 """
@@ -20,6 +21,7 @@ from statistics import median
 import vizdoom_rate
 
 VIZDOOM_TICS = 7000
+LEAST_RATIO = 0.4
 
 
 def sim(*arguments: str) -> tuple[dict, float, float]:
@@ -60,6 +62,8 @@ def main() -> None:
     print(f"Microseconds a tick               {spread(ticks, 0)}")
     print(f"Start to first tick and exit, s   {spread(starts, 2)}")
     print(f"Peak memory of a whole match, MB  {spread(memory, 0)}")
+    if median(ratios) < LEAST_RATIO:
+        sys.exit(f"Short of {LEAST_RATIO} times ViZDoom's rate.")
 
 
 if __name__ == "__main__":

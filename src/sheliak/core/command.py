@@ -96,7 +96,9 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
             if not (isinstance(tick, int | float) and 0 < tick <= _LAST_TICK):
                 raise CommandError(f"a view_tick must be from 0 to {_LAST_TICK}, not {tick!r}")
             force_setattr(self, "view_tick", round(tick * VIEW_STEPS) / VIEW_STEPS)
-        if self.held:
+        held = self.held
+        # Checked here if it is one tag, as for a trigger on most ticks.
+        if held and not (type(held) is tuple and len(held) == 1 and type(held[0]) is str):
             self._check_inputs("held")
         if self.pressed or self.released:
             self._check_inputs("pressed")

@@ -108,7 +108,7 @@ class Pickup(Component):
         item = self.item
         if item is None or item.weapon is None:
             return None
-        return next((stack for stack in inventory.items if stack.definition == item), None)
+        return next((stack for stack in inventory.items if stack.is_of(item)), None)
 
     def _rounds_for(self, stack: ItemInstance) -> int:
         weapon = stack.definition.weapon
@@ -122,7 +122,7 @@ class Pickup(Component):
             return False
         if stack := self._carried(inventory):
             return self._rounds_for(stack) > 0
-        if any(s.definition == item and s.count < item.max_stack for s in inventory.items):
+        if any(s.is_of(item) and s.count < item.max_stack for s in inventory.items):
             return True
         bar = None if item.equipment is None else pawn.find(QuickBar)
         return len(inventory.items) < inventory.capacity and (bar is None or None in bar.slot_ids)

@@ -28,6 +28,12 @@ class ItemInstance:
     used_at: float = -1e9
     """The exact time of the last use, which may lie between two ticks."""
 
+    def is_of(self, item: Item) -> bool:
+        """Whether its definition equals this one."""
+        own = self.definition
+        # `==` walks every field, so it comes last.
+        return own is item or (own.id == item.id and own == item)
+
 
 class Inventory(Component):
     """Works alone too, with no actor: `world.add().attach_saved("bag", Inventory(capacity=8))`."""
@@ -45,7 +51,7 @@ class Inventory(Component):
         self._made = 0
 
     def count(self, item: Item) -> int:
-        return sum([stack.count for stack in self.items if _same(stack.definition, item)])
+        return sum([stack.count for stack in self.items if stack.is_of(item)])
 
     def by_id(self, item_id: int) -> ItemInstance | None:
         for stack in self.items:
@@ -58,7 +64,7 @@ class Inventory(Component):
         _check_count(count)
         left = count
         for stack in self.items:
-            if _same(stack.definition, item):
+            if stack.is_of(item):
                 moved = min(left, item.max_stack - stack.count)
                 stack.count += moved
                 left -= moved
@@ -80,7 +86,7 @@ class Inventory(Component):
         if self.count(item) < count:
             return False
         for stack in reversed(tuple(self.items)):
-            if count and _same(stack.definition, item):
+            if count and stack.is_of(item):
                 taken = min(count, stack.count)
                 stack.count -= taken
                 count -= taken
@@ -160,11 +166,6 @@ def count_off(counters: TagCounter, tag: str, amount: int) -> Callable[[], objec
     taken = min(amount, counters.count(tag, exact=True))
     counters.add(tag, -taken)
     return lambda: counters.add(tag, taken)
-
-
-def _same(one: Item, other: Item) -> bool:
-    """`==`, which walks every field, only where the ids leave it in doubt."""
-    return one is other or (one.id == other.id and one == other)
 
 
 def _check_count(count: int) -> None:
