@@ -237,15 +237,30 @@ def test_a_view_tick_must_be_a_tick(tick):
         Command(view_tick=tick)
 
 
+def unforeseen(shots, predicted):
+    """How many of the match's shots are left once each prediction stands for one close to it."""
+    spare, left = list(predicted), 0
+    for shot in shots:
+        near = [one for one in spare if one.tag == shot.tag and abs(one.key - shot.key) <= 15]
+        left += not near
+        if near:
+            spare.remove(near[0])
+    return left
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_mashing_among_bots_on_a_bad_link_ends_as_the_match_has_it(seed):
     keys = [f"Input.Weapon.{name}" for name in ("Reload", "Melee", "Grenade", "Aim")]
     keys += [f"Input.{name}" for name in ("Slot.1", "Slot.2", "Slot.Next", "Jump", "Ability.Dash")]
     random, fired = Random(seed), Counter()
+    shots = {"match": [], "predicted": [], "replica": []}
 
     def count(side, cue):
-        fired[side] += bool(cue.key) and cue.tag.startswith("Cue.Weapon.Fire")
+        if cue.key and cue.tag.startswith("Cue.Weapon.Fire"):
+            fired[side] += 1
+            ahead = side == "replica" and not any(cue is one for one in replica.frame.cues)
+            shots["predicted" if ahead else side].append(cue)
 
     with (
         open_match(players=["Ada"], bots=3, seed=seed) as match,
@@ -272,7 +287,8 @@ def test_any_mashing_among_bots_on_a_bad_link_ends_as_the_match_has_it(seed):
         assert me.abilities.tags.as_dict() == ada.abilities.tags.as_dict()
         numbers = [sorted(grant.number for grant in p.abilities.grants) for p in (me, ada)]
         assert numbers[0] == numbers[1] and not me.abilities.running
-    print(fired)
+    # A shot of the match's plays only if no prediction has played for it.
+    assert len(shots["replica"]) <= unforeseen(shots["match"], shots["predicted"])
     # Up to three shots go off between a death and the news of it.
     assert 100 < fired["match"] <= fired["replica"] <= fired["match"] + 3 * ada.deaths
 
