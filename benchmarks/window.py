@@ -16,7 +16,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import mean, quantiles
+from statistics import mean, median, quantiles
 from time import thread_time
 from typing import Any
 
@@ -146,6 +146,7 @@ def main() -> None:
         if options.shot:
             display.screenshot(options.shot)
     print(f"{'Mean':36}{mean(frames):6.2f}")
+    print(f"{'Median':36}{median(frames):6.2f}")
     print(f"{'95th percentile':36}{quantiles(frames, n=20)[-1]:6.2f}")
     print(f"{'Worst':36}{max(frames):6.2f}")
     print(f"{'ViZDoom, simulated s per CPU-s':36}{vizdoom_speed():6.0f}")

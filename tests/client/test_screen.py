@@ -226,6 +226,28 @@ def test_listings_that_arrive_later_take_the_focus(display):
 
 
 @offscreen
+def test_a_widget_that_has_long_been_still_follows_the_next_change(display):
+    model = {"rows": [{"name": "Ada"}], "flag": 1, "health": 1.0}
+    bar = Bar(value="health", trail="#ff0000", width=200, height=20, anchor="top")
+    rows = List(items="rows", row=Label(text="{item.name}"))
+    screen = show(display, [rows, Label(text="{flag}"), bar], model)
+
+    def wait(frames):
+        for _ in range(frames):
+            screen.update(1 / 60)
+
+    wait(20)
+    model["rows"][0]["name"] = "Bo"
+    model.update(flag=True, health=0.5)
+    wait(1)
+    assert screen.texts() == ["Bo", "yes"]
+    assert red_box(display) is not None
+    wait(90)
+    assert red_box(display) is None
+    screen.close()
+
+
+@offscreen
 def test_each_path_is_read_once_and_only_while_showing(display):
     asked = []
 
