@@ -10,7 +10,9 @@ They use the weights beside this file unless given `--weights agent.npz`.
 
 import argparse
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -73,7 +75,7 @@ def coaching(names, observations, actions):
 
 
 def bring_to_a_fight(game, player, random):
-    """Put a learner in the open near a bot, roughly facing it, if the spot that it tries will do."""
+    """Try one spot in a bot's sight. If it will do, put a learner there, half facing it."""
     if not (bots := game.living(team=2)):
         return
     eye = bots[random.integers(len(bots))].position + Vec3(z=1.5)
@@ -217,31 +219,39 @@ def plot(curve, out):
     figure.savefig(out, dpi=110)
 
 
-def load(weights, env):
-    policy = Policy(weights)
+def load(weights, env, seed=0):
+    policy = Policy(weights, seed)
     if policy.senses != list(env.observation_names):
         raise SheliakError(f"{weights}: was trained on other observations; train it again")
     return policy
 
 
-def evaluate(weights, seeds, names):
-    """One agent, with three easy bots beside it and four against it."""
+def tally(name, weights, seeds):
+    """The kills and deaths of one agent, with three easy bots beside it and four against it."""
     with lab.SingleAgentEnv(GAME, max_seconds=EVALUATION_SECONDS, **SETTINGS) as env:
-        env.action_space.seed(0)
-        policies = {
-            "trained": load(weights, env) if "trained" in names else None,
-            "random": lambda _: env.action_space.sample(),
-            "idle": lambda _: np.zeros(env.action_space.shape, int),
-        }
-        print(f"Kills in {EVALUATION_SECONDS} s over {seeds} unseen seeds: mean (95 % interval)")
+        space, tallies = env.action_space, []
+        for seed in seeds:
+            space.seed(seed)
+            trained = load(weights, env, seed) if name == "trained" else None
+            (observation, info), ended, cut = env.reset(seed=seed), False, False
+            while not (ended or cut):
+                if trained:
+                    action = trained(observation)
+                else:
+                    action = space.sample() if name == "random" else np.zeros(space.shape, int)
+                observation, _, ended, cut, info = env.step(action)
+            tallies.append((info["kills"], info["deaths"]))
+    return tallies
+
+
+def evaluate(weights, count, names, workers):
+    print(f"Kills in {EVALUATION_SECONDS} s over {count} unseen seeds: mean (95 % interval)")
+    seeds = range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + count)
+    shares = [part.tolist() for part in np.array_split(seeds, workers)]
+    with ProcessPoolExecutor(workers) as pool:
         for name in names:
-            policy, tallies = policies[name], []
-            for seed in range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + seeds):
-                (observation, info), ended, cut = env.reset(seed=seed), False, False
-                while not (ended or cut):
-                    observation, _, ended, cut, info = env.step(policy(observation))
-                tallies.append((info["kills"], info["deaths"]))
-            kills, deaths = np.array(tallies).T
+            parts = pool.map(partial(tally, name, weights), shares)
+            kills, deaths = np.array([row for part in parts for row in part]).T
             low, high = interval(kills)
             summary = f"{kills.mean():.2f} ({low:.2f} to {high:.2f}); {deaths.mean():.2f} deaths"
             print(f"{name:8} {summary}", flush=True)
@@ -273,16 +283,17 @@ def main():
     parser.add_argument("--weights", type=Path, default=Path(__file__).with_suffix(".npz"))
     parser.add_argument("--seeds", type=int, default=100, help="to evaluate on")
     parser.add_argument("--only", nargs="+", choices=AGENTS, default=AGENTS, help="to evaluate")
+    parser.add_argument("--workers", type=int, default=2, help="processes to evaluate in")
     given = parser.parse_args()
-    if min(given.steps, given.seeds) < 1:
-        parser.error("--steps and --seeds must be 1 or more")
+    if min(given.steps, given.seeds, given.workers) < 1:
+        parser.error("--steps, --seeds and --workers must be 1 or more")
     if not given.out.parent.is_dir():
         parser.error(f"there is no folder {given.out.parent}")
     try:
         if given.task == "train":
             train(given.steps, given.out.with_suffix(".npz"))
         elif given.task == "evaluate":
-            evaluate(given.weights, given.seeds, given.only)
+            evaluate(given.weights, given.seeds, given.only, given.workers)
         else:
             play(given.weights)
     except SheliakError as error:

@@ -204,10 +204,14 @@ def test_time_truncates_on_the_very_tick_and_weights_and_requests_are_settings()
         assert env.match.tick - began == 10
 
 
-def test_a_reward_that_reads_no_field_is_an_error_and_an_endless_wait_ends():
-    with yard(rewards={"typo": {"event": "Damage", "who": "attacker"}}) as env:
-        with pytest.raises(SheliakError, match=r"'typo' reads the field 'attacker'.*instigator"):
-            kill(env)
+def test_a_reward_that_reads_no_field_is_an_error():
+    env = yard(rewards={"typo": {"event": "Damage", "who": "attacker"}})
+    with env, pytest.raises(SheliakError, match=r"'typo' reads the field 'attacker'.*instigator"):
+        kill(env)
+
+
+@pytest.mark.slow
+def test_a_phase_that_never_ends_does_not_hang_a_reset():
     with parallel_env("plaza", agents=1, bots=0, skip_phases=["Game.Strolling"]) as env:
         env.reset()
         assert env.match.time == pytest.approx(120) and env.agents

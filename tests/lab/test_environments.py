@@ -85,7 +85,8 @@ def test_unseeded_resets_follow_from_the_last_seed(arena):
 
 def test_it_pickles_as_its_configuration(arena):
     played = trajectory(arena, 1)
-    assert len(data := pickle.dumps(arena)) < 1000
+    data = pickle.dumps(arena)
+    assert len(data) < 1000
     with pickle.loads(data) as twin:
         assert twin.agents == []
         assert trajectory(twin, 1) == played
@@ -151,8 +152,8 @@ def test_without_the_extra_it_says_what_to_install():
 
 
 @pytest.mark.parametrize(
-    "start", ["fork", pytest.param("spawn", marks=pytest.mark.slow), "none"]
-)  # fmt: skip
+    "start", ["fork", *(pytest.param(way, marks=pytest.mark.slow) for way in ("spawn", "none"))]
+)
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_gymnasium_s_vectorisers_agree_with_a_lone_environment(start):
     env_id, options = "sheliak.lab.gym:sheliak/Arena-v0", {"max_seconds": 0.4}

@@ -90,6 +90,7 @@ _REWARDS = {
     "win": Reward(event="Match.Decided", team="winner", weight=5),
     "loss": Reward(event="Match.Decided", team="winner", to="rivals", weight=-5),
 }
+_RAYS = {"wall": Rays()}
 _SIGHTINGS = {
     "enemy": Sighting(side="enemy"),
     "ally": Sighting(side="ally", count=2),
@@ -123,7 +124,7 @@ class Environment(Definition):
 
     field_of_view: Annotated[float, Field(gt=0, le=360)] = 130.0
     """Degrees from left to right. A pawn that cannot turn its view sees all round."""
-    rays: Annotated[dict[_Name, Rays], Field(max_length=16)] = {"wall": Rays()}
+    rays: Annotated[dict[_Name, Rays], Field(max_length=16)] = _RAYS
     sees: Annotated[dict[_Name, Sighting], Field(max_length=16)] = _SIGHTINGS
     tags: Annotated[tuple[Tag, ...], Field(max_length=64)] = ()
     """Whether it has each of these is observed."""
