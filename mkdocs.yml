@@ -79,6 +79,7 @@ nav:
       - hot_reload.md
       - why.md
       - testing.md
+      - batches.md
       - debug_view.md
   - Animate:
       - characters.md

@@ -153,6 +153,13 @@ def test_rules_and_injected_components_change_and_the_score_stays(bench):
     assert bench.match.winner == 1
 
 
+def test_a_teams_skill_needs_a_restart_and_its_damage_does_not(bench):
+    file = "experiences/bench.toml"
+    assert not bench.reload(file, '"Blue" }', '"Blue", damage = 2 }').restart
+    result = bench.reload(file, '"Orange" }', '"Orange", skill = "hard" }')
+    assert result.restart == ("workshop:experiences/bench: a team's skill",)
+
+
 def test_what_needs_a_restart_is_said_and_left_as_it_was(bench):
     result = bench.reload("experiences/bench.toml", '"Orange" }', '"Orange" }, { name = "Red" }')
     assert result.restart == ("workshop:experiences/bench: teams",)

@@ -219,7 +219,7 @@ def _heat_maps(level: Map, groups: list[Group], name: str) -> Iterator[Markup]:
             tag(
                 "figure",
                 tag("img", src=heat_picture(share), alt=f"Where deaths fell: {who}"),
-                tag("figcaption", f"{who}: {len(part):,} deaths"),
+                tag("figcaption", f"{who}: {len(part):,}"),
             )
             for (who, part), share in zip(parts.items(), shares, strict=True)
         ]

@@ -39,6 +39,10 @@ class Notes:
             for name in _READ_AT_START.get(old.asset_type, ()):
                 if _differs(old, new, name):
                     self.restart.append(f"{key}: {name}")
+            for name in ("skill", "pawn_data") if old.asset_type == "experiences" else ():
+                teams = zip(old.teams, new.teams, strict=False)
+                if any(_differs(before, after, name) for before, after in teams):
+                    self.restart.append(f"{key}: a team's {name}")
             for name, event in _READ_AT_NEXT.get(old.asset_type, {}).items():
                 if not name or _differs(old, new, name):
                     self.later.append(f"{key}: {name or 'this'} applies from the next {event}")
