@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -51,26 +52,30 @@ def local_ray(cores: int) -> Iterator[Any]:
             "Ray is already imported, with settings that would open it to the network: "
             "import it after the batch, or give the address of a cluster that you have started"
         )
-    # Short, since the paths of its sockets may hold about 100 bytes.
+    home = _scratch_home().name
+    Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+    # What would otherwise move with the home folder.
+    kept = {"SHELIAK_CACHE": str(cache_folder("")), "PYTHONUSERBASE": site.getuserbase()}
+    with (
+        _environment(_QUIET | _PRIVATE | ONE_THREAD | kept | {"HOME": home, "USERPROFILE": home}),
+        _started(
+            address=LOCAL,
+            num_cpus=cores,
+            include_dashboard=False,
+            num_gpus=0,
+            resources={"TPU": 0},
+            _temp_dir=home,
+        ) as ray,
+    ):
+        yield ray
+
+
+@cache
+def _scratch_home() -> "tempfile.TemporaryDirectory[str]":
+    """It lasts as long as the process, in which Ray writes its token there only once."""
+    # Short, since the paths of Ray's sockets may hold about 100 bytes.
     short = "/tmp" if os.access("/tmp", os.W_OK) else None
-    with tempfile.TemporaryDirectory(prefix="shk", dir=short, ignore_cleanup_errors=True) as home:
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        # What would otherwise move with the home folder.
-        kept = {"SHELIAK_CACHE": str(cache_folder("")), "PYTHONUSERBASE": site.getuserbase()}
-        with (
-            _environment(
-                _QUIET | _PRIVATE | ONE_THREAD | kept | {"HOME": home, "USERPROFILE": home}
-            ),
-            _started(
-                address=LOCAL,
-                num_cpus=cores,
-                include_dashboard=False,
-                num_gpus=0,
-                resources={"TPU": 0},
-                _temp_dir=home,
-            ) as ray,
-        ):
-            yield ray
+    return tempfile.TemporaryDirectory(prefix="shk", dir=short, ignore_cleanup_errors=True)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ class Runner:
     def _start(self, setup: Setup) -> None:
         if (here := version("sheliak")) != setup.version:
             raise SheliakError(f"a worker has Sheliak {here}, and the batch has {setup.version}")
-        self._setup, self._folders = setup, [SHIPPED, *setup.folders]
+        self._setup, self._folders = setup, [str(SHIPPED), *setup.folders]
         self._catalog = open_catalog(self._folders, search=False)
         self._check_content(setup, "is not the same on a worker")
         self._errors = _FirstError(self._catalog)

@@ -230,11 +230,11 @@ def _heat_maps(level: Map, groups: list[Group], name: str) -> Iterator[Markup]:
 def _matches(plan: Plan, rows: list[Row]) -> Iterator[Markup]:
     def listed(chosen: list[Row], *names: str) -> Iterator[Markup]:
         names = ("match", *(path for path, _ in plan.settings.sweeps), "seed", "status", *names)
-        cells = [
-            (*(row[name] for name in names), tag("code", row["replay"]))
-            for row in chosen[:MOST_ROWS]
-        ]
-        yield table((*names, "replay"), cells, "rows")
+        lines = [tag("tr", *(tag("th", name) for name in names))]
+        for row in chosen[:MOST_ROWS]:
+            lines.append(tag("tr", *(tag("td", row[name]) for name in names)))
+            lines.append(tag("tr", tag("td", tag("code", row["replay"]), colspan=len(names))))
+        yield tag("div", tag("table", *lines, class_="rows"), class_="scroll")
         if len(chosen) > MOST_ROWS:
             yield tag("p", f"These are the first {MOST_ROWS:,}; matches.csv has them all.")
 
