@@ -124,7 +124,7 @@ def memory():
 def soak(minutes, stride):
     """Every five seconds someone joins, quits or falls silent. Bots fill the empty slots."""
     network, random, joins, matches, samples = MemoryNetwork(ROUGH), Random(1), 0, [], []
-    steps = max(round(minutes * 60 * TICK_RATE / stride), 12)
+    steps = round(minutes * 60 * TICK_RATE / stride)
 
     def endpoint():
         return {"socket": network.socket(), "clock": network.clock}
@@ -147,17 +147,21 @@ def soak(minutes, stride):
             network.advance(stride / TICK_RATE)
             server.poll()
             play(clients, stride)
-            if step % (steps // 12) == 0:
+            # Allocations swing within a match, so they are compared between matches.
+            if len(samples) < len(matches):
                 samples.append(memory())
                 print(
                     f"  {minutes * step / steps:5.1f} min: {samples[-1][0]} allocations, peak"
-                    f" {samples[-1][1]:.0f} MB, {len(server.players)} playing, {joins} joins,"
-                    f" match {len(matches)}",
+                    f" {samples[-1][1]:.0f} MB, {joins} joins, match {len(matches)} begins",
                     flush=True,
                 )
         stayed = clients[0].peer.closed is None
+    if not (third := len(samples) // 3):
+        print("  too few matches to compare: give more --minutes")
+        return stayed
     # The first third fills caches and histories.
-    growth = [max(column[8:]) / max(column[4:8]) - 1 for column in zip(*samples, strict=True)]
+    columns = zip(*samples, strict=True)
+    growth = [max(one[-third:]) / max(one[-2 * third : -third]) - 1 for one in columns]
     print(f"  last third against the middle: allocations {growth[0]:+.1%}, peak {growth[1]:+.1%}")
     return stayed and max(growth) < MOST_GROWTH
 

@@ -101,6 +101,7 @@ class Connection:
         self._name, self._remember = clean_name(name), remember
         self._ready: Ready | None = None
         """Held back until the replica has loaded."""
+        self._sequence: int
         self._begin(0, 30)
         self._dialer = Dialer(
             ServerAddress.parse(address),
@@ -181,7 +182,7 @@ class Connection:
         self._number, self._tick_seconds = number, 1 / tick_rate
         self._frames, self._pacer = FrameReceiver(), Pacer(tick_rate)
         self._unheard: deque[Command] = deque(maxlen=_MOST_REPEATED)
-        self._sequence: int = 0
+        self._sequence = 0
         self._heard = self._sent = self._clock()
         self._seated = False
 

@@ -33,7 +33,7 @@ def diff(old: Any, new: Any) -> Any:
     return {
         index: diff(was, now)
         for index, (was, now) in enumerate(zip(old, new, strict=True))
-        if not _same(was, now)
+        if was is not now and (was != now or not _same(was, now))
     }
 
 
