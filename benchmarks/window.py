@@ -3,7 +3,9 @@
 It steps the real window's loop, offscreen, 60 times a simulated second. A scripted player chases
 the nearest rival and fires, among 7 bots. The figure is the main thread's CPU time in everything
 but the renderer's draw call, which is made once a simulated second and is not timed. Sound is mixed
-by OpenAL's silent device. ViZDoom runs afterwards, to show how fast the machine was.
+by OpenAL's silent device, on its own thread. Rapier solves ragdolls on another while the main one
+waits, so the time that passed is given too: on an idle machine, it holds that wait. ViZDoom runs
+afterwards, to show how fast the machine was.
 
     python run.py bench window [--seconds 30] [--shot FILE]
 """
@@ -17,7 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import mean, median, quantiles
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import Any
 
 from sheliak.client.app import App
@@ -50,6 +52,7 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.spent: Counter[str] = Counter()
+        self.passed = 0.0
         self._part, self._since = REST, 0.0
 
     def watch(self, part: str, owner: type, method: str) -> None:
@@ -64,9 +67,11 @@ class Stopwatch:
         setattr(owner, method, timed)
 
     def time(self, call: Callable[[], object]) -> float:
+        self.passed -= perf_counter()
         began = self._since = thread_time()
         call()
         self._switch(REST)
+        self.passed += perf_counter()
         return self._since - began
 
     def _switch(self, part: str) -> str:
@@ -149,6 +154,7 @@ def main() -> None:
     print(f"{'Median':36}{median(frames):6.2f}")
     print(f"{'95th percentile':36}{quantiles(frames, n=20)[-1]:6.2f}")
     print(f"{'Worst':36}{max(frames):6.2f}")
+    print(f"{'Mean time that passed':36}{1e3 * stopwatch.passed / len(frames):6.2f}")
     print(f"{'ViZDoom, simulated s per CPU-s':36}{vizdoom_speed():6.0f}")
 
 
