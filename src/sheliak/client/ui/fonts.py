@@ -48,6 +48,8 @@ class Face:
         return " ".join(line.replace(" ", "\xa0")) if self._tracked else line
 
     def width(self, line: str) -> int:
+        if not line:
+            return 0  # The ruler would give its last text's width.
         self._ruler.set_wtext(self.spelled(line))
         return int(self._ruler.get_width() * self.pixels + 0.5)
 
