@@ -50,7 +50,7 @@ def test_a_rows_command_gives_its_hash_and_a_replay_that_verifies(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("experience", "teams"), [("arena", [1, 2, 3, 4]), ("ninja", [1] * 4), ("plaza", [1] * 4)]
+    ("experience", "teams"), [("arena", [1, 2, 3, 4]), ("ninja", [1] * 4), ("plaza", [1, 2, 3, 4])]
 )
 def test_side_a_takes_every_team_that_has_players(tmp_path, experience, teams):
     result = run_batch(
