@@ -2,7 +2,7 @@
 
 The time is the whole command's, from its start to the written report.
 
-    python run.py bench batch [--matches 32] [--rounds 1]
+    python run.py bench batch [--matches 20] [--rounds 1]
 """
 
 import argparse
@@ -33,7 +33,7 @@ def batch(matches: int, workers: int, *options: str) -> tuple[float, bytes]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--matches", type=int, default=32)
+    parser.add_argument("--matches", type=int, default=20)
     parser.add_argument("--rounds", type=int, default=1)
     options = parser.parse_args()
     batch(1, 1, "--seconds", "1")  # Fills the caches of kernels and navmeshes.
