@@ -4,7 +4,7 @@
     python examples/train_agent.py evaluate    kills beside a random and an idle agent
     python examples/train_agent.py play        you and three easy bots against four of it
 
-Training needs `pip install 'sheliak[rl]' stable-baselines3 matplotlib`; the others, only the first.
+Training needs `pip install '.[rl]' stable-baselines3 matplotlib`; the others, only the first.
 They use the weights beside this file unless given `--weights agent.npz`.
 """
 

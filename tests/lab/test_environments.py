@@ -148,7 +148,7 @@ def test_without_the_extra_it_says_what_to_install():
         "except ImportError as error: print(error)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert "pip install 'sheliak[rl]'" in done.stdout
+    assert "pip install gymnasium pettingzoo" in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ def test_wild_but_well_formed_input_breaks_no_game(experience):
             values = {
                 dice.choice(("ninja", "ready", "")): dice.choice(("\0", "", 2**63, 1.5, True))
             }
-            request = Request(dice.choice(("pick", "onward", "", "\n")), values)
+            request = Request(dice.choice(("pick", "onward", "", "no such")), values)
             peer.send_message(write_message(Ask(offer.number, request)))
             lan.step()
             if peer.closed:

@@ -387,8 +387,9 @@ class App:
     def _stop_loading(self) -> None:
         parts = (self.loading_screen, self.loading)
         self.loading_screen = self.loading = None
-        for part in filter(None, parts):
-            part.close()
+        for part in parts:
+            if part is not None:
+                part.close()
 
     def _end_session(self) -> None:
         self._router.serve(None)

@@ -57,7 +57,7 @@ class Sleep(Wait[None]):
         self._clock = clock
         self._seconds = seconds
 
-    def subscribe(self, resume: Callable[[None], None]) -> Closable:  # type: ignore[override]
+    def subscribe(self, resume: Callable[[None], None]) -> Closable:
         return self._clock.call_later(self._seconds, partial(resume, None))
 
     def __await__(self) -> Any:

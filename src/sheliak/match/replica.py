@@ -184,7 +184,9 @@ class Replica:
         for state in self._states.values():
             for name, values in state.components.items() if self.owns(state.id) else ():
                 component = self.scene.actors[state.id].components.get(name)
-                for field, value in values.items() if component is not None else ():
+                if component is None:
+                    continue
+                for field, value in values.items():
                     if field in vars(component) and field in component.replicated_fields:
                         setattr(component, field, _as_declared(component, field, value))
 

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from sheliak.core import SheliakError
+from sheliak.core.errors import install_command
 
 
 class _MissingExtraError(SheliakError, ImportError):
@@ -11,5 +12,5 @@ class _MissingExtraError(SheliakError, ImportError):
 
 if find_spec("gymnasium") is None or find_spec("pettingzoo") is None:
     raise _MissingExtraError(
-        "environments need Gymnasium and PettingZoo: pip install 'sheliak[rl]'"
+        f"environments need the extra `rl`: {install_command('gymnasium', 'pettingzoo')}"
     )

@@ -33,9 +33,9 @@ class Blueprint:
         self._lease = self._library.acquire(self.experience_id)
         experience = self._library.get(self.experience_id, Experience)
         self.settings = options.settings(experience.environment or Environment())
-        self.teams: list[int | None] = list(
-            options.teams or [None] * (options.agents or _usual_agents(experience))
-        )
+        self.teams: list[int | None] = list(options.teams or ())
+        if not self.teams:
+            self.teams = [None] * (options.agents or _usual_agents(experience))
 
         match, players = self.open(0)
         with match:

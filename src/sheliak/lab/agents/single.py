@@ -14,14 +14,14 @@ from sheliak.match import Match, open_catalog
 from sheliak.match.catalog import Folder
 
 from .options import RENDER_MODES, Vector
-from .parallel import VERSION, parallel_env
+from .parallel import VERSION, MatchEnv, parallel_env
 
 NAMESPACE = "sheliak"
 _AGENT = "agent_0"
 _FRONT_END = "front_end"
 
 
-class SingleAgentEnv(gymnasium.Env[Any, Any]):
+class SingleAgentEnv(gymnasium.Env[Any, Any]):  # type: ignore[misc]
     """It takes the options of `parallel_env`, with one `team` in place of `agents` and `teams`."""
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 7.5}  # noqa: RUF012
@@ -70,7 +70,7 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
         self._inner.close()
 
     def _adopt(self, inner: Any) -> None:
-        self._inner = inner
+        self._inner: MatchEnv = inner
         self.action_space = inner.action_space(_AGENT)
         self.observation_space = inner.observation_space(_AGENT)
         self.state_space, self.render_mode = inner.state_space, inner.render_mode

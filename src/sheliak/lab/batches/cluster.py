@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 
 from sheliak.core import SheliakError
+from sheliak.core.errors import install_command
 from sheliak.core.storage import cache_folder
 
 from .content import Parcel, pack, unpack
@@ -36,7 +37,7 @@ _PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_MODE": "token"}
 
 def check_installed() -> None:
     if find_spec("ray") is None:
-        raise SheliakError("--ray needs Ray: pip install 'sheliak[cluster]'")
+        raise SheliakError(f"--ray needs the extra `cluster`: {install_command('ray==2.61.0')}")
 
 
 @contextmanager
