@@ -167,6 +167,7 @@ def soak(minutes, stride):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # As the command does.
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=30, help="of the fight; 0 skips it")
     parser.add_argument("--round-trip", type=float, default=0.15, help="seconds added in the fight")

@@ -205,6 +205,7 @@ def test_the_menu_and_the_settings_work_without_either_game(display):
             couch.app.close()
 
 
+@pytest.mark.slow
 @offscreen
 def test_two_players_share_one_view_where_the_game_asks_for_it(display):
     couch = Couch(display)

@@ -153,6 +153,7 @@ def test_a_folder_of_toml_adds_a_mode_to_the_menu_and_a_broken_one_leaves_the_me
         assert (playing["weapon"]["title"], playing["players"]) == ("Railgun", 8)
 
 
+@pytest.mark.slow
 def test_settings_are_changed_by_mouse_and_keys_and_a_damaged_file_is_reported(settings_file, x):
     settings_file.write_text("format = 1\nvolume = 11\n")
     window = Window(x)

@@ -41,6 +41,7 @@ def feature(tmp_path):
     return tmp_path / "my gâme"
 
 
+@pytest.mark.slow
 def test_a_failure_exits_with_1_at_the_tests_line_and_overrides_reach_every_scenario(feature):
     out = sheliak("test", "--set", "experiences/quiet.title=Hush", "-q", cwd=feature, status=1).out
     assert "1 failed, 1 passed" in out and "warning" not in out

@@ -24,7 +24,7 @@ def show(
         str,
         typer.Argument(
             metavar="ASSET",
-            help="An id, such as items/rifle, or its file; or a folder, such as base:sounds.",
+            help="An id, such as items/rifle, or its file; or a folder, such as sounds/.",
         ),
     ],
     brief: Annotated[bool, typer.Option("--brief", help="Leave out default values.")] = False,
@@ -63,7 +63,7 @@ def show(
 
 
 def _in_folder(catalog: "Catalog", text: str) -> list[str]:
-    """The ids under `base:sounds`, `sounds/` or `base:`. A bare word is an asset's name."""
+    """The ids under `feature:sounds`, `sounds/` or `feature:`. A bare word is an asset's name."""
     feature, colon, folder = text.casefold().rpartition(":")
     if not colon and not folder.endswith("/"):
         return []

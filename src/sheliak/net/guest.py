@@ -102,6 +102,7 @@ class Play:
 
 def _weight(command: Command) -> float:
     """As a share of a datagram."""
-    parts = (command.held, command.pressed, command.released)
-    values = sum(4 + len(request.values) for request in command.requests)
-    return (4 + sum(map(len, parts)) + values) / 100
+    weight = 4 + len(command.held) + len(command.pressed) + len(command.released)
+    for request in command.requests:
+        weight += 4 + len(request.values)
+    return weight / 100

@@ -135,7 +135,7 @@ class Server:
         if self._closed:
             raise SheliakError("this server is closed")
         now = self._clock()
-        self._guests += [Guest(peer, now) for peer in self._listener.poll()]
+        self._guests += [Guest(peer, now) for peer in self._listener.poll(flush=False)]
         for guest in tuple(self._guests):
             try:
                 self._attend(guest, now)

@@ -239,7 +239,7 @@ class Movement(Component):
         return materials[index] if 0 <= index < len(materials) else ""
 
     def _get_state(self) -> tuple[float, ...]:
-        return tuple(self._row[: at.STATE_END])
+        return tuple(self._row[: at.STATE_END].tolist())
 
     def _set_state(self, state: Sequence[float]) -> None:
         self.server_state = _checked_state(state)

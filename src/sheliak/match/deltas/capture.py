@@ -20,6 +20,7 @@ log = logging.getLogger("sheliak.server")
 
 _STILL = (0, 0, 0, 0)
 _decode = msgspec.msgpack.Decoder().decode
+_entries = msgspec.msgpack.Decoder(dict[str, msgspec.Raw]).decode
 _Names = Mapping[str, Collection[str]]
 
 
@@ -63,8 +64,13 @@ class _Layout:
 _cached_layout = lru_cache(512)(_Layout)
 
 
-def _layout(components: dict[str, Component]) -> _Layout:
-    return _cached_layout(tuple(components), tuple(map(type, components.values())))
+def _layout(actor: Actor) -> _Layout:
+    """Kept among the actor's look-ups, which it forgets whenever its components change."""
+    layout: _Layout | None = actor._found.get(_Layout)
+    if layout is None:
+        kinds = tuple(map(type, actor.components.values()))
+        layout = actor._found[_Layout] = _cached_layout(tuple(actor.components), kinds)
+    return layout
 
 
 def _getters(names: _Names) -> list[tuple[str, Callable[[Component], Any]]]:
@@ -84,7 +90,7 @@ def capture_public(scene: Scene, last: Public, book: Phrasebook) -> Public:
         if actor.kind == "controller":
             continue
         components = actor.components
-        layout, lanes, pitch, gait = _layout(components), 0, 0.0, _STILL
+        layout, lanes, pitch, gait = _layout(actor), 0, 0.0, _STILL
         if layout.has_pitch and is_pitch(found := getattr(components[PITCH[0]], PITCH[1])):
             lanes, pitch = HAS_PITCH, found
         if layout.has_gait and is_gait(found := getattr(components[GAIT[0]], GAIT[1])):
@@ -105,7 +111,7 @@ def capture_public(scene: Scene, last: Public, book: Phrasebook) -> Public:
         record = records[actor_id] = Record(_decode(encode(value)), mark, number)
         if was is None:
             book.sample_actor(actor.kind, actor.recipe, record.value)
-        else:
+        elif book.has_room:
             book.sample_change(record.patch_from(was))
     motion = measure(scene.clock.tick, list(records), values)
     return Public(number, records, motion, book.phrases, book.dictionary)
@@ -116,7 +122,7 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
     records = {}
     for actor in owned:
         components = actor.components
-        layout, was = _layout(components), last.get(actor.id)
+        layout, was = _layout(actor), last.get(actor.id)
         if actor.kind == "controller":
             records[actor.id] = _hidden(actor, layout, was, number)
             continue
@@ -137,10 +143,26 @@ def capture_private(owned: list[Actor], last: dict[int, Record], number: int) ->
         for (name, _), mark, old in zip(layout.private_getters, marks, old_marks, strict=True):
             if mark != old:
                 # A getter of one field gives its value, and one of several gives a tuple.
-                fields, read = layout.private[name], _decode(mark)
-                value[name] = dict(zip(fields, read if len(fields) > 1 else [read], strict=True))
+                fields = layout.private[name]
+                if len(fields) > 1:
+                    value[name] = dict(zip(fields, _decode(mark), strict=True))
+                else:
+                    value[name] = {fields[0]: _renewed(value[name].get(fields[0]), old, mark)}
         records[actor.id] = Record(value, (layout, marks), number)
     return records
+
+
+def _renewed(value: Any, was: bytes, now: bytes) -> Any:
+    """Decode `now`. Of a dict, keep the entries that did not change: they need no comparing."""
+    if type(value) is dict:
+        try:
+            old, new = _entries(was), _entries(now)
+        except msgspec.ValidationError:
+            return _decode(now)
+        return {
+            key: value[key] if old.get(key) == raw else _decode(raw) for key, raw in new.items()
+        }
+    return _decode(now)
 
 
 def _hidden(actor: Actor, layout: _Layout, was: Record | None, number: int) -> Record:

@@ -42,13 +42,17 @@ class Phrasebook:
         if (kind, template) not in self._sampled and self.number(encode(record), _ROOM_FOR_SAMPLES):
             self._sampled.add((kind, template))
 
+    @property
+    def has_room(self) -> bool:
+        """Whether it takes more samples."""
+        return len(self.dictionary) < _ROOM_FOR_SAMPLES and len(self._sampled) < MAX_PHRASES
+
     def sample_change(self, patch: Any) -> None:
         """Keep one change of each form, so that the next costs little more than its numbers."""
-        if len(self.dictionary) < _ROOM_FOR_SAMPLES and len(self._sampled) < MAX_PHRASES:
-            form = encode(_form(patch))
-            if form not in self._sampled and len(form) <= _LONGEST_CHANGE:
-                self._sampled.add(form)
-                self.number(encode(patch), _ROOM_FOR_SAMPLES)
+        form = encode(_form(patch))
+        if form not in self._sampled and len(form) <= _LONGEST_CHANGE:
+            self._sampled.add(form)
+            self.number(encode(patch), _ROOM_FOR_SAMPLES)
 
 
 def _form(value: Any) -> Any:

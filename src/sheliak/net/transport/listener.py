@@ -57,8 +57,12 @@ class Listener:
         """Those that are connected, oldest first."""
         return [entry.peer for entry in self._entries if entry.peer and entry.peer.connected]
 
-    def poll(self) -> list[Peer]:
-        """Read, run the timers and send. Return the peers that have just connected."""
+    def poll(self, *, flush: bool = True) -> list[Peer]:
+        """Read, run the timers and send. Return the peers that have just connected.
+
+        A caller that is about to `flush` can wait until then, so that acknowledgements ride with
+        its data and take no packets of their own.
+        """
         if not self._open:
             return []
         now = self._clock()
@@ -74,7 +78,8 @@ class Listener:
             channel.update(now)
             if channel.ids != entry.routed:
                 self._set_routes(entry, channel.ids)
-            channel.flush(now)
+            if flush:
+                channel.flush(now)
             if channel.closed is not None and now - channel.closed_at > _LINGER_SECONDS:
                 self._set_routes(entry, set())
                 self._entries.remove(entry)
