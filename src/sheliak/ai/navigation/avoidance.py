@@ -12,6 +12,8 @@ from .search import PLUG_HEIGHT, length
 # Seconds ahead that a collision matters, and the gap that pawns like to keep.
 _HORIZON = 0.8
 _COMFORT = 0.12
+# Two pawns this far apart cannot meet in that time, short of 20 m/s.
+_TOO_FAR = 16.0
 _SLOWEST_PACE = 3.0
 # Turns to try, rightward first; then the four directions that the mesh's edges run in.
 _TURNS = (0, -12, 12, -25, 25, -40, 40, -60, 60, -80, 80, -105, 105)
@@ -35,9 +37,11 @@ def in_the_way(bodies: Floats, me: int, other: int) -> bool:
 @subkernel
 def _danger(bodies: Floats, me: int, speed_x: float, speed_y: float, horizon: float) -> float:
     """From 0 to 1: how soon and how squarely this velocity runs into a pawn."""
-    worst = 0.0
+    worst, my_x, my_y = 0.0, bodies[me, X], bodies[me, Y]
     for other in range(len(bodies)):
-        x, y = bodies[other, X] - bodies[me, X], bodies[other, Y] - bodies[me, Y]
+        x, y = bodies[other, X] - my_x, bodies[other, Y] - my_y
+        if x * x + y * y > _TOO_FAR * _TOO_FAR:
+            continue
         vx, vy = speed_x - bodies[other, b.SPEED_X], speed_y - bodies[other, b.SPEED_Y]
         closing, square = x * vx + y * vy, vx * vx + vy * vy
         if closing <= 0.0 or other == me or not bodies[other, b.SOLID]:

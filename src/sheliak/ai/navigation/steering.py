@@ -179,9 +179,10 @@ def _review_plugs(
     fresh = False
     for me in range(len(bodies)):
         affected = False
-        for other in changed:
-            affected = affected or side_by_side(bodies, me, other, agent_radius)
-        if affected and bodies[me, b.STANDING]:
+        if bodies[me, b.STANDING]:
+            for other in changed:
+                affected = affected or side_by_side(bodies, me, other, agent_radius)
+        if affected:
             plug = closes_passage(mesh, bodies, me, agent_radius)
             fresh = fresh or (plug and not bodies[me, b.PLUG])
             bodies[me, b.PLUG] = plug

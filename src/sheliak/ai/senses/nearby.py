@@ -9,7 +9,7 @@ from .targets import Affiliation, affiliation
 
 FEW = 16
 """Up to so many, asking everyone is quicker."""
-_CELL = 12.0
+_CELL = 24.0
 
 _T = TypeVar("_T")
 
