@@ -18,7 +18,7 @@ def test_the_site_builds_with_no_warning_and_holds_the_examples(tmp_path):
     built = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr
     home = (tmp_path / "index.html").read_text()
-    assert 'class="mermaid"' in home and 'href="files/examples/README.html"' in home
+    assert 'class="mermaid"' in home and 'href="files/examples/index.html"' in home
     assert not re.search(r'<(script|link|img)[^>]*(src|href)="(https?:)?//', home)
     assert "Railgun" in (tmp_path / "files/examples/instagib.html").read_text()
     assert "Doze" in (tmp_path / "files/examples/trees_alone.py.html").read_text()
