@@ -30,9 +30,8 @@ def diff(old: Any, new: Any) -> Any:
     elif len(old) != len(new):
         kept = _in_common(old, new)
         return [kept, new[kept:]]
-    patch, index = {}, -1
-    for was, now in zip(old, new, strict=False):
-        index += 1
+    patch = {}
+    for index, (was, now) in enumerate(zip(old, new, strict=True)):
         if was is now:
             continue
         # Most entries are plain numbers, and are settled here without a call.
@@ -40,7 +39,7 @@ def diff(old: Any, new: Any) -> Any:
         if kind is not dict and kind is not list:
             if was != now or type(was) is not kind:
                 patch[index] = now
-        elif was != now or (now and encode(was) != encode(now)):
+        elif not _same(was, now):
             patch[index] = diff(was, now)
     return patch
 
