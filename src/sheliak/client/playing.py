@@ -53,7 +53,7 @@ def play(
     if record is not None and not record.parent.is_dir():
         raise SheliakError(f"{record}: cannot be written: there is no folder {record.parent}")
     with _opened(catalog, name, body, saves, latency) as app:
-        app.recordings = (record and numbered(record, number) for number in count(1))
+        app.sessions.recordings = (record and numbered(record, number) for number in count(1))
         app.open(
             experience, map=map, bots=bots, skill=skill, seed=seed, players=players, roster=roster
         )
