@@ -170,6 +170,12 @@ class Connection:
         self._send_input()
         self._dialer.flush()
 
+    def keep_alive(self) -> None:
+        """Tell the server that the player is still there. Unlike `poll`, it applies no frame."""
+        if self.replica is not None and self._ready is None and self._peer.closed is None:
+            self._send_input()
+        self._dialer.poll()
+
     def close(self) -> None:
         """Leave, and close the replica."""
         self._end("you left", tell="quit")

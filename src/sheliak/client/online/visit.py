@@ -11,6 +11,7 @@ from sheliak.net.transport import ServerAddress
 from ..assets import Assets
 from .feed import RemoteFeed
 from .host import Host
+from .steady import Dialling, SteadyConnection
 
 
 class Visit:
@@ -36,6 +37,7 @@ class Visit:
         """What to give to others, if this window is the host."""
         self._catalog, self._new_assets = catalog, new_assets
         self._name, self._map = name, map
+        self._dialling: Dialling | None = None
         self.password = password if self.host is None else self.host.password
 
     @property
@@ -47,18 +49,12 @@ class Visit:
         """Call for every frame, also while loading. Raises once it is over, to say why."""
         if self.host is not None:
             self.address = self.host.address()
-        if self.connection is None and self.address is not None:
-            self.join_line = "" if self.host is None else self.host.join_line()
-            self.connection = Connection(
-                str(self.address),
-                self._catalog,
-                name=self._name,
-                password=self.password,
-                map=self._map,
-                remember=True,
-                make_replica=self._make_replica,
-            )
-        if (connection := self.connection) is None:
+        if self._dialling is None:
+            # The handshake, which the server times, thus begins after the window's first frame.
+            self._dialling = self.address and self._dial(self.address)
+            return
+        connection = self.connection = self.connection or self._dialling.result()
+        if connection is None:
             return
         connection.poll()
         self.joined |= connection.state is ConnectionState.PLAYING
@@ -74,11 +70,25 @@ class Visit:
     def close(self) -> None:
         self.offered.clear()
         try:
-            if self.connection is not None:
-                self.connection.close()
+            if self._dialling is not None:
+                self._dialling.close()
         finally:
             if self.host is not None:
                 self.host.close()
+
+    def _dial(self, address: ServerAddress) -> Dialling:
+        self.join_line = "" if self.host is None else self.host.join_line()
+        return Dialling(
+            lambda: SteadyConnection(
+                str(address),
+                self._catalog,
+                name=self._name,
+                password=self.password,
+                map=self._map,
+                remember=True,
+                make_replica=self._make_replica,
+            )
+        )
 
     def _make_replica(self, catalog: Catalog, experience: str, tick_rate: int) -> Replica:
         assert self.connection is not None
