@@ -78,7 +78,8 @@ class Desk:
 
 @offscreen
 def test_a_player_joins_moves_at_once_sees_others_rejoins_and_plays_the_next_match(display):
-    with Server("elimination", bots=2) as server, closing(Desk(display)) as desk:
+    # If the bots played on during the load, the player might take over a dead one.
+    with Server("elimination", bots=2, wait_for=1) as server, closing(Desk(display)) as desk:
         app = desk.app
         desk.join(server)
         (me,) = server.players
