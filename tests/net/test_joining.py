@@ -109,7 +109,7 @@ def test_a_full_server_says_so(own_game):
 def test_another_version_is_refused_by_name(own_game, monkeypatch):
     monkeypatch.setattr(reception, "own_version", lambda: "99.0")
     with lobby(own_game) as lan:
-        assert "the server runs Sheliak 99.0 (protocol 1), and you run 0." in lan.join().reason
+        assert "the server runs Sheliak 99.0 (protocol 2), and you run 0." in lan.join().reason
 
 
 def test_different_content_is_refused_by_name(own_game):

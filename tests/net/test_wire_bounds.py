@@ -20,7 +20,7 @@ from tests.support import wire_fuzz
 from tests.support.matches import ROOT
 
 BOMB = b"\1" + zlib.compress(bytes(20 << 20), 6, -15)
-NOTHING_OWN = b"\0" + encode((None, 0, {}, [], [], []))
+NOTHING_OWN = b"\0" + encode((None, 0, {}))
 
 
 def receive(numbers=(0, 0), phrases=(), changes=None, extras=(), **parts):

@@ -1,6 +1,7 @@
 """A system's state as plain data, for the replicas that follow it."""
 
 from math import inf
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from .active_effect import ActiveEffect
@@ -8,6 +9,10 @@ from .attribute_values import AttributeValue
 
 if TYPE_CHECKING:
     from .system import AbilitySystem
+
+_VALUE = attrgetter("name", "holders", "current", "base", "low", "high")
+_GRANT = attrgetter("number", "_plan", "input", "level", "source")
+_USE = attrgetter("grant.number", "key", "_tags")
 
 
 def plain_bound(bound: float | AttributeValue | None) -> float | str | None:
@@ -37,6 +42,21 @@ def take_snapshot(system: "AbilitySystem", owner: bool) -> dict[str, Any]:
         ]
         data["running"] = [[u.grant.number, u.key, list(u._tags)] for u in abilities.running]
     return data
+
+
+def shared_stamp(system: "AbilitySystem") -> object:
+    """Quicker than a snapshot, and equal for as long as its attributes, bases and tags are."""
+    return [*map(_VALUE, system._values._by_key.values()), system.tags.as_dict()]
+
+
+def owner_stamp(system: "AbilitySystem") -> object:
+    """The same for its effects, its grants and what is running."""
+    abilities = system._abilities
+    return [
+        *map(_effect, system._effects.active),
+        *map(_GRANT, abilities.grants.values()),
+        *map(_USE, abilities.running),
+    ]
 
 
 def source_id(source: Any) -> int | str | None:

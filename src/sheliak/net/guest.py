@@ -70,7 +70,7 @@ class Play:
         for datagram in datagrams:
             if not self._inputs.spend(now):
                 break
-            number, ack, commands = read_input(datagram)
+            number, ack, commands = read_input(datagram, self.commands.received)
             # They are compressed, so a small datagram can hold much work.
             self._inputs.charge(sum(map(_weight, commands)))
             if number == self._number:

@@ -19,7 +19,7 @@ from sheliak.match.contents import Contents
 
 from .wire import WireError, read_commands, write_commands
 
-PROTOCOL = 1
+PROTOCOL = 2
 TOKEN_BYTES = 16
 MAX_CLIENT_MESSAGE = 4096
 MAX_OFFER = 1 << 20
@@ -117,12 +117,13 @@ def write_input(number: int, ack: bytes, commands: Sequence[Command]) -> bytes:
     return bytes((number, len(ack))) + ack + (write_commands(list(commands)) if commands else b"")
 
 
-def read_input(data: bytes) -> Input:
+def read_input(data: bytes, known: int | None = None) -> Input:
     if len(data) < 2 or len(data) < (end := 2 + data[1]):
         raise WireError("an input is cut short")
-    commands = read_commands(data[end:]) if len(data) > end else []
-    if not all(0 < command.sequence <= MAX_SEQUENCE for command in commands):
-        raise WireError("a command's number is out of range")
+    commands = read_commands(data[end:], known) if len(data) > end else []
+    for command in commands:
+        if not 0 < command.sequence <= MAX_SEQUENCE:
+            raise WireError("a command's number is out of range")
     return Input(data[0], data[2:end], commands)
 
 

@@ -1,7 +1,6 @@
 """Commands and frames as bytes. What arrives is checked; nothing in it is ever run."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated
 
 import msgspec
@@ -40,20 +39,22 @@ def read_command(data: bytes) -> Command:
         return _decode_command(data)
 
 
-# A client repeats each command until it hears that it has arrived.
-_read_repeated = lru_cache(1024)(read_command)
-
-
 def write_commands(commands: Sequence[Command]) -> bytes:
     """Up to `MAX_COMMANDS`, compressed: each costs little more than what it changes."""
     return squeeze(encode(commands))
 
 
-def read_commands(data: bytes) -> list[Command]:
+def read_commands(data: bytes, known: int | None = None) -> list[Command]:
+    """A client repeats its commands, so they are read only back to the `known` sequence number."""
     check_size("batch of commands", len(data), MAX_BATCH_BYTES)
+    commands = []
     with refusing("command"):
-        batch = _decode_batch(expand(data, MAX_BATCH_BYTES))
-    return [_read_repeated(bytes(command)) for command in batch]
+        for raw in reversed(_decode_batch(expand(data, MAX_BATCH_BYTES))):
+            check_size("command", len(raw), MAX_COMMAND_BYTES)
+            commands.append(command := _decode_command(raw))
+            if known is not None and command.sequence <= known + 1:
+                break
+    return commands[::-1]
 
 
 def read_frame(data: bytes) -> Frame:

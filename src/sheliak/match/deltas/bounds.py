@@ -1,8 +1,6 @@
 """Limits on bytes from elsewhere, and compression that keeps to them."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -19,23 +17,31 @@ class WireError(SheliakError):
     """Bytes that are not what they should be."""
 
 
-@contextmanager
-def refusing(what: str) -> Iterator[None]:
-    """Turn whatever bad bytes make a decoder raise into a `WireError`."""
-    try:
-        yield
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        ArithmeticError,
-        RecursionError,
-        StopIteration,
-        zlib.error,
-        msgspec.MsgspecError,
-    ) as error:
-        cause = repr(str(error)[:200])[1:-1] or "it ends too soon"
-        raise WireError(f"a malformed {what}: {cause}") from None
+_FAULTS = (
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    RecursionError,
+    StopIteration,
+    zlib.error,
+    msgspec.MsgspecError,
+)
+
+
+class refusing:
+    """Turns whatever bad bytes make a decoder raise into a `WireError`."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error is not None and isinstance(error, _FAULTS):
+            cause = repr(str(error)[:200])[1:-1] or "it ends too soon"
+            raise WireError(f"a malformed {self._what}: {cause}") from None
 
 
 def check_size(what: str, size: int, limit: int) -> None:

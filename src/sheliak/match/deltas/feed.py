@@ -1,7 +1,7 @@
 """One viewer's share of a broadcast: the public part, and what only that viewer may know."""
 
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sheliak.core import Actor, SheliakError
 from sheliak.gameplay.players import Player
@@ -9,13 +9,16 @@ from sheliak.gameplay.players import Player
 from ..frames import Event, Frame, encode
 from .bounds import squeeze
 from .broadcast import Broadcast
-from .capture import NOTHING_PUBLIC, Public, capture_private
+from .capture import NOTHING_PUBLIC, Public
+from .news import write_items
 from .patches import Record, diff_records
+from .phrases import Phrasebook
+from .private import capture_private
 from .reading import open_delta, read_delta
 from .rounding import rounded_cue
 
 # Deflating takes longer than all the rest, and does nothing for a moving pawn's exact numbers.
-_LEFT_PLAIN = 110
+_LEFT_PLAIN = 160
 
 
 class View(NamedTuple):
@@ -23,9 +26,11 @@ class View(NamedTuple):
 
     public: Public
     private: dict[int, Record]
+    phrases: tuple[bytes, ...]
+    """Those of its private news."""
 
 
-NO_VIEW = View(NOTHING_PUBLIC, {})
+NO_VIEW = View(NOTHING_PUBLIC, {}, ())
 
 
 class Feed:
@@ -37,8 +42,9 @@ class Feed:
         self._broadcast = broadcast
         self._heard = broadcast.latest.number
         self._acknowledged = 0
-        self._accepted: deque[tuple[int, int, str]] = deque()
-        self._events: deque[tuple[int, int, Event]] = deque()
+        self._book = Phrasebook()
+        self._accepted: deque[tuple[int, int, int | str]] = deque()
+        self._events: deque[tuple[int, int, list[int], list[Any]]] = deque()
         self._lasting = deque((self._heard + 1, rounded_cue(cue)) for cue in broadcast.lasting)
         self.overrun = False
         """Whether news has been lost, as the viewer left it waiting too long."""
@@ -47,14 +53,17 @@ class Feed:
     def gather(self, owned: list[Actor], events: list[tuple[int, Event]]) -> None:
         """Each event comes with how many public ones were before it."""
         public, player = self._broadcast.latest, self.player
-        number = public.number
-        self.view = View(public, capture_private(owned, self.view.private, number))
+        number, book = public.number, self._book
         self._acknowledged = 0
         if player is not None and player.attached and player.controller is not None:
             self._acknowledged = player.controller.sequence
-            self._accepted += [(number, *pair) for pair in player.abilities.take_accepted()]
-        if events:
-            self._events += [(number, *entry) for entry in events]
+            for key, name in player.abilities.take_accepted():
+                self._accepted.append((number, key, book.number(name.encode()) or name))
+        for place, event in events:
+            items = write_items((), (event,), book)
+            self._events.append((number, place, items.numbers, items.extras))
+        private = capture_private(owned, self.view.private, number, self._acknowledged)
+        self.view = View(public, private, book.phrases)
         if number - self._heard > len(self._broadcast.news):
             self.overrun = True
             self.heard(number - len(self._broadcast.news))
@@ -71,16 +80,17 @@ class Feed:
         public = self.view.public
         if not public.number:
             raise SheliakError("there is no frame yet: capture the broadcast first")
-        own = encode(
-            (
-                None if self.player is None else self.player.id,
-                self._acknowledged,
-                diff_records(baseline.private, self.view.private),
-                [(public.number - number, *rest) for number, *rest in self._accepted],
-                [(public.number - number, *rest) for number, *rest in self._events],
-                [(public.number - number, cue) for number, cue in self._lasting],
-            )
-        )
+        parts: list[object] = [
+            None if self.player is None else self.player.id,
+            self._acknowledged,
+            diff_records(baseline.private, self.view.private),
+        ]
+        phrases = self.view.phrases[len(baseline.phrases) :]
+        if phrases or self._accepted or self._events or self._lasting:
+            parts.append(phrases)
+            for waiting in (self._accepted, self._events, self._lasting):
+                parts.append([(public.number - entry[0], *entry[1:]) for entry in waiting])
+        own = encode(parts)
         own = b"\0" + own if len(own) < _LEFT_PLAIN else squeeze(own)
         shared = self._broadcast.write(baseline.public, public.number - self._heard, steady=steady)
         return encode((*shared, own))

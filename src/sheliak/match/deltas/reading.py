@@ -1,6 +1,7 @@
 """Deltas back into frames. They may come from anyone: sizes, counts and nesting are bounded."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from math import isfinite
 from typing import Annotated, Any, NamedTuple
 
@@ -29,6 +30,7 @@ MAX_ACTORS = 20_000
 _MAX_PRIVATE_BYTES = 1 << 20
 
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
+_MOST_ACCEPTED = msgspec.Meta(max_length=20_000)
 _Fields = dict[str, dict[str, Any]]
 _Record = tuple[str, str, int | None, int | None, _Fields, int]
 
@@ -56,9 +58,12 @@ class _Own(msgspec.Struct, array_like=True):
     viewer: int | None
     acknowledged: int
     changes: dict[int, Any]
-    accepted: list[tuple[_Count, int, str]]
-    events: list[tuple[_Count, _Count, Event]]
-    lasting: list[tuple[_Count, Cue]]
+    phrases: tuple[bytes, ...] = ()
+    accepted: Annotated[tuple[tuple[_Count, int, int | str], ...], _MOST_ACCEPTED] = ()
+    """An ability's name may go as the number of a phrase."""
+    events: tuple[tuple[_Count, _Count, list[int], list[Any]], ...] = ()
+    """Each as its age, its place among the public ones, and `Items` of its own."""
+    lasting: tuple[tuple[_Count, Cue], ...] = ()
     """The cues that were already on when the viewer came."""
 
 
@@ -85,11 +90,12 @@ class Known(NamedTuple):
     """As the public sees them."""
     phrases: tuple[bytes, ...]
     dictionary: bytes
+    own_phrases: tuple[bytes, ...]
     weight: int
     """A measure of the memory that it does not share with its baseline."""
 
 
-_NOTHING = Known(0, _Table({}, {}), _Table({}, {}), NO_MOTION, {}, (), b"", 0)
+_NOTHING = Known(0, _Table({}, {}), _Table({}, {}), NO_MOTION, {}, (), b"", (), 0)
 
 
 def open_delta(data: bytes) -> Delta:
@@ -112,13 +118,9 @@ def _read(delta: Delta, old: Known, after: int) -> tuple[Known, Frame]:
         expand(delta.structure, MAX_FRAME_BYTES, old.dictionary)
     )
     own = _decode_own(expand(delta.own, _MAX_PRIVATE_BYTES))
-    count_values([extras, [event.fields for _, _, event in own.events]])
-    phrases, dictionary = old.phrases, old.dictionary
-    if added:
-        if len(phrases) + len(added) > MAX_PHRASES:
-            raise ValueError("it has too many phrases")
-        phrases, dictionary = phrases + tuple(added), dictionary + b"".join(added)
-        check_size("phrasebook", len(dictionary), MAX_PHRASE_BYTES)
+    count_values([extras, [entry[2:] for entry in own.events]])
+    phrases, dictionary = _extended(old.phrases, added), old.dictionary + b"".join(added)
+    own_phrases = _extended(old.own_phrases, own.phrases)
 
     public, private = _patch(old.public, changes), _patch(old.private, own.changes)
     ids, tick = sorted(public.values), old.motion.tick + delta.ticks
@@ -132,15 +134,31 @@ def _read(delta: Delta, old: Known, after: int) -> tuple[Known, Frame]:
     # The count of captures is negative if there is older news that this frame does not repeat.
     if after - delta.number < (captures := next(rest)) < 0:
         raise MissedNews
-    cues, events = _news(reader, abs(captures), own, delta.number - after)
-    accepted = tuple((key, name) for age, key, name in own.accepted if age < delta.number - after)
-    actors = _with_private(states, private)
+    unheard = delta.number - after
+    cues, events = _news(reader, abs(captures), own, own_phrases, unheard)
+    accepted = tuple(
+        (key, name if isinstance(name, str) else own_phrases[name - 1].decode())
+        for age, key, name in own.accepted
+        if age < unheard
+    )
+    actors = _with_private(states, private, own.acknowledged)
     weight = 10 * len(ids) + sum(public.weights.get(actor_id, 0) for actor_id in changes)
     weight += sum(private.weights.get(actor_id, 0) for actor_id in own.changes)
     return (
-        Known(delta.number, public, private, motion, states, phrases, dictionary, weight),
+        Known(
+            delta.number, public, private, motion, states, phrases, dictionary, own_phrases, weight
+        ),
         Frame(tick, own.viewer, actors, cues, events, own.acknowledged, accepted),
     )
+
+
+def _extended(phrases: tuple[bytes, ...], added: Sequence[bytes]) -> tuple[bytes, ...]:
+    if added:
+        if len(phrases) + len(added) > MAX_PHRASES:
+            raise ValueError("it has too many phrases")
+        phrases += tuple(added)
+        check_size("phrasebook", sum(map(len, phrases)), MAX_PHRASE_BYTES)
+    return phrases
 
 
 def _patch(old: _Table, changes: dict[int, Any]) -> _Table:
@@ -191,7 +209,9 @@ def _rebuilt(
     return states
 
 
-def _with_private(states: dict[int, ActorState], private: _Table) -> tuple[ActorState, ...]:
+def _with_private(
+    states: dict[int, ActorState], private: _Table, acknowledged: int
+) -> tuple[ActorState, ...]:
     states = dict(states)
     for actor_id, value in private.values.items():
         if type(value) is list:
@@ -204,17 +224,26 @@ def _with_private(states: dict[int, ActorState], private: _Table) -> tuple[Actor
                 name: known.get(name, {}) | values
                 for name, values in msgspec.convert(value, _Fields).items()
             }
+            snapshot = fields.get("Abilities", {}).get("private")
+            if type(snapshot) is dict and snapshot.get("key", 0) is None:
+                fields["Abilities"]["private"] = snapshot | {"key": acknowledged}
             state = msgspec.structs.replace(states[actor_id], components=fields)
         states[actor_id] = state
     return tuple(states[actor_id] for actor_id in sorted(states))
 
 
 def _news(
-    reader: ItemReader, captures: int, own: _Own, unheard: int
+    reader: ItemReader, captures: int, own: _Own, own_phrases: Sequence[bytes], unheard: int
 ) -> tuple[tuple[Cue, ...], tuple[Event, ...]]:
     private: dict[int, list[tuple[int, Event]]] = {}
-    for age, place, event in own.events:
-        private.setdefault(age, []).append((place, event))
+    # One reader for them all, so that its limit is on all together.
+    own_reader = ItemReader(
+        chain.from_iterable(entry[2] for entry in own.events),
+        chain.from_iterable(entry[3] for entry in own.events),
+        own_phrases,
+    )
+    for age, place, _, _ in own.events:
+        private.setdefault(age, []).extend((place, event) for event in own_reader.read()[1])
     cues = [cue for age, cue in own.lasting if age < unheard]
     events: list[Event] = []
     for age in reversed(range(captures)):
