@@ -11,7 +11,7 @@ from msgspec import Raw
 from sheliak import Command
 from sheliak.match.deltas import WireError
 from sheliak.match.deltas.bounds import squeeze
-from sheliak.match.deltas.integers import LARGEST, pack, unpack
+from sheliak.match.deltas.integers import LARGEST, MAX_INTEGERS, pack, unpack
 from sheliak.match.frames import encode
 from sheliak.net.pieces import split
 from sheliak.net.streams import FrameReceiver
@@ -23,15 +23,10 @@ BOMB = b"\1" + zlib.compress(bytes(20 << 20), 6, -15)
 NOTHING_OWN = b"\0" + encode((None, 0, {}))
 
 
-def receive(numbers=(0, 0), phrases=(), changes=None, extras=(), **parts):
-    lengths, digits = pack(np.array(numbers))
+def receive(numbers=(0, 0), phrases=(), changes=None, extras=(), packed=None, **parts):
     structure = squeeze(encode((phrases, changes or {}, extras)))
-    parts = {
-        "lengths": lengths,
-        "digits": digits,
-        "structure": structure,
-        "own": NOTHING_OWN,
-    } | parts
+    packed = pack(np.array(numbers)) if packed is None else packed
+    parts = {"numbers": packed, "structure": structure, "own": NOTHING_OWN} | parts
     receiver = FrameReceiver()
     return [receiver.receive(piece) for piece in split(1, encode((1, 0, 5, 30, *parts.values())))][
         -1
@@ -55,7 +50,8 @@ def test_a_frame_made_by_hand_is_read():
     ("parts", "cause"),
     [
         ({"structure": BOMB}, "expands"),
-        ({"lengths": BOMB}, "expands"),
+        ({"numbers": [0] * (MAX_INTEGERS + 1)}, "too many"),
+        ({"packed": b""}, "damaged"),
         ({"own": BOMB}, "expands"),
         ({"changes": {4: actor(nested(100))}}, "nested"),
         ({"extras": [nested(100)]}, "nested"),
@@ -93,7 +89,29 @@ def test_commands_come_back_and_are_bounded():
 def test_whole_numbers_come_back():
     edges = [sign * (2**n + step) for n in range(30) for step in (-1, 0, 1) for sign in (1, -1)]
     numbers = [*edges, LARGEST, -LARGEST]
-    assert unpack(*pack(np.array(numbers))).tolist() == numbers
+    assert unpack(pack(np.array(numbers))).tolist() == numbers
+
+
+def test_numbers_of_any_sizes_come_back_and_any_bytes_are_read_or_refused():
+    random, refused = np.random.default_rng(1), 0
+    for _ in range(2000):
+        count, bits = random.integers(300), random.integers(31)
+        numbers = random.integers(-LARGEST, LARGEST, count) >> random.integers(bits, 31, count)
+        assert unpack(pack(numbers)).tolist() == numbers.tolist()
+        try:
+            unpack(random.bytes(count % 40))
+        except ValueError:
+            refused += 1
+    assert 1000 < refused < 2000
+    # After a long run, any other length is as costly as it can be.
+    numbers = np.array([0] * (MAX_INTEGERS - 1) + [LARGEST])
+    assert (unpack(pack(numbers)) == numbers).all()
+
+
+def test_only_the_commands_that_are_new_are_read():
+    commands = [Command(sequence=n) for n in range(5, 12)]
+    assert read_commands(write_commands(commands), 9) == commands[-2:]
+    assert read_commands(write_commands(commands), 1) == commands
 
 
 @pytest.mark.parametrize("decoder", [wire_fuzz.deltas, wire_fuzz.commands])

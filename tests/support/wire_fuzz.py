@@ -86,14 +86,16 @@ def deltas(random):
         way = random.randrange(8)
         if way == 0:
             data = spoil(random, data)
+        elif way == 1:
+            data = encode(replace(delta, numbers=damage(random, delta.numbers)))
         elif way < 4:
             data = encode(replace(delta, structure=b"\0" + spoil(random, structure)))
         elif way < 6:
             data = encode(replace(delta, own=b"\0" + spoil(random, own)))
         elif way == 6:
-            numbers = unpack(delta.lengths, delta.digits)
+            numbers = unpack(delta.numbers)
             numbers[random.randrange(len(numbers))] = random.choice([-1, 0, 2, 999, 2**30 - 1])
-            data = encode((*astuple(delta)[:4], *pack(numbers), delta.structure, delta.own))
+            data = encode((*astuple(delta)[:4], pack(numbers), delta.structure, delta.own))
         pieces = with_spares(split(delta.number, data or b"\0"))
         if way == 7:
             pieces = [damage(random, piece[:11]) + piece[11:] for piece in pieces] + pieces

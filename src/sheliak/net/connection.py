@@ -14,6 +14,7 @@ from sheliak.gameplay.players import clean_name
 from sheliak.match import Frame, Replica
 from sheliak.match.catalog import check_own_features, on_map
 from sheliak.match.contents import contents_of
+from sheliak.match.deltas.integers import load_coder
 from sheliak.match.frames import merged
 
 from .contents import difference
@@ -215,6 +216,7 @@ class Connection:
                 raise SheliakError("the server did not offer a match")
         elif self._ready is not None:
             if replica.game.loader.pump():
+                load_coder()
                 peer.send_message(write_message(self._ready))
                 self._ready = None
         elif self.silence > SILENT_SECONDS and not replica.game.state.finished:

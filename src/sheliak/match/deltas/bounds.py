@@ -66,13 +66,13 @@ def count_values(value: Any, depth: int = 0) -> int:
     return count
 
 
-def squeeze(data: bytes, dictionary: bytes = b"", strategy: int = zlib.Z_DEFAULT_STRATEGY) -> bytes:
+def squeeze(data: bytes, dictionary: bytes = b"") -> bytes:
     """Deflated if that is shorter. The first byte says whether."""
     if len(data) >= _WORTH_SQUEEZING:
         # Setting up the usual 256 kB of tables would take longer than the work.
         window = min(max((len(data) + len(dictionary) + 262).bit_length(), 9), 15)
         memory = 4 if len(data) < 2048 else 8
-        deflater = zlib.compressobj(6, zlib.DEFLATED, -window, memory, strategy, dictionary)
+        deflater = zlib.compressobj(6, zlib.DEFLATED, -window, memory, zdict=dictionary)
         deflated = deflater.compress(data) + deflater.flush()
         if len(deflated) < len(data):
             return b"\1" + deflated

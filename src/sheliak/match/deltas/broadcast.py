@@ -13,7 +13,7 @@ from sheliak.gameplay.game import Game
 from ..frames import EVERYONE, Audiences, Event, encode
 from .bounds import squeeze
 from .capture import NOTHING_PUBLIC, Public, capture_public
-from .integers import pack
+from .integers import load_coder, pack
 from .motion import write_motion
 from .news import Items, joined, write_items
 from .patches import diff_records
@@ -47,6 +47,7 @@ class Broadcast:
     """Hears a match's cues and events until it is closed. Call `capture` after each step."""
 
     def __init__(self, game: Game) -> None:
+        load_coder()
         self.scene = game.scene
         self.latest = NOTHING_PUBLIC
         self.feeds: list[Feed] = []
@@ -131,7 +132,7 @@ class Broadcast:
             latest.number - baseline.number if baseline.number else 0,
             latest.motion.tick - baseline.motion.tick,
             tick_rate,
-            *pack(np.concatenate((motion, numbers))),
+            pack(np.concatenate((motion, numbers))),
             squeeze(structure, baseline.dictionary),
         )
 

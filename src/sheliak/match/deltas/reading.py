@@ -46,9 +46,8 @@ class Delta(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=
     ticks: _Count
     """Since the baseline."""
     tick_rate: Annotated[int, msgspec.Meta(ge=1, le=100_000)]
-    lengths: bytes
-    digits: bytes
-    """The packed numbers: motion, then cues and events."""
+    numbers: bytes
+    """Packed: motion, then cues and events."""
     structure: bytes
     """New phrases, patches to actors, and the rest of the cues and events."""
     own: bytes
@@ -124,7 +123,7 @@ def _read(delta: Delta, old: Known, after: int) -> tuple[Known, Frame]:
 
     public, private = _patch(old.public, changes), _patch(old.private, own.changes)
     ids, tick = sorted(public.values), old.motion.tick + delta.ticks
-    numbers = unpack(delta.lengths, delta.digits)
+    numbers = unpack(delta.numbers)
     motion, moved, numbers = read_motion(old.motion, tick, ids, delta.tick_rate, numbers)
     states = {actor_id: old.states.get(actor_id) for actor_id in ids} if changes else old.states
     states = _rebuilt(states, public, motion, moved, changes)
