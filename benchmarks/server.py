@@ -142,8 +142,8 @@ def soak(minutes, stride):
                 if len(clients) < random.randint(4, 8):
                     joins += 1
                     clients.append(Client(server.address, f"P{joins}", **endpoint()))
-                elif (leaver := clients.pop(random.randrange(1, len(clients)))) and joins % 3:
-                    leaver.dialer.close("quit")
+                else:
+                    clients.pop(random.randrange(1, len(clients))).leave(silently=not joins % 3)
             network.advance(stride / TICK_RATE)
             server.poll()
             play(clients, stride)

@@ -43,6 +43,7 @@ class Client:
         self.peer.send_message(
             protocol.write_message(protocol.Hello(protocol.PROTOCOL, protocol.own_version(), name))
         )
+        self._socket = endpoint.get("socket")
         self._decodes, self._delay, self._number = decodes, delay, None
         self._random = Random(name)
         self._move = (0.0, 1.0)
@@ -75,6 +76,13 @@ class Client:
             if len(self._held) > self._delay:
                 self.peer.send_datagram(self._held.popleft())
         self.dialer.flush()
+
+    def leave(self, *, silently):
+        """A crash closes its socket too, or the made-up network would keep its packets."""
+        if silently:
+            self._socket.close()
+        else:
+            self.dialer.close("quit")
 
     def _command(self, sight):
         """Weave towards the nearest enemy, shooting at it."""
