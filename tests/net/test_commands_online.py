@@ -86,6 +86,12 @@ def test_a_command_is_checked():
     ]
 
 
+def test_other_spellings_of_a_tag_are_not_more_presses():
+    queue = CommandQueue(matches.catalog().tags, 30)
+    queue.add(Command(sequence=1, pressed=(JUMP.upper(), JUMP, JUMP.lower())))
+    assert [queue.take(100, None) for _ in range(3)][-1].pressed == (JUMP,)
+
+
 def test_a_backlog_is_merged_with_its_presses_and_a_gap_is_coasted_through():
     queue = CommandQueue(matches.catalog().tags, 30)
     for number in range(1, 14):

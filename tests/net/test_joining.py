@@ -91,6 +91,86 @@ def test_a_loading_client_is_neither_dropped_nor_in_the_match(own_game):
         lan.until(lambda: lan.server.players, seconds=1)
 
 
+def pass_seconds(lan, seconds):
+    for _ in range(seconds):
+        lan.network.advance(1)
+        lan.step()
+
+
+def crash_while_loading(lan, **options):
+    link = lan.dial(**options)
+    lan.frozen.add(link)
+    while link.state is not ConnectionState.LOADING:
+        link.poll()
+        lan.step()
+    return link
+
+
+def test_a_client_that_crashed_while_loading_gives_way_but_a_slow_one_does_not(own_game):
+    with lobby(own_game, max_clients=2) as lan:
+        slow, _ = lan.raw(play=False)
+        crash_while_loading(lan)
+        assert "the server is full" in lan.join("Bob").reason
+        pass_seconds(lan, 11)
+        assert lan.join("Bob").state is PLAYING
+        assert "the server is full" in lan.join("Cy").reason and slow.closed is None
+
+
+def test_a_client_that_crashed_while_rejoining_still_gets_its_player_back(own_game):
+    with lobby(own_game) as lan:
+        first = lan.join()
+        ada = lan.player(first)
+        first.close()
+        lan.until(lambda: not lan.server.players)
+        crash_while_loading(lan, token=first.token)
+        pass_seconds(lan, 2)
+        assert lan.player(lan.join(token=first.token)) is ada
+
+
+def test_a_client_that_crashed_while_waiting_does_not_count_towards_the_start(own_game):
+    with lobby(own_game, wait_for=2) as lan:
+        first = lan.dial()
+        lan.run(1)
+        lan.frozen.add(first)
+        pass_seconds(lan, 11)
+        lan.dial("Bob")
+        lan.run(1)
+        assert lan.match.tick == 0
+
+
+def test_a_new_match_does_not_renew_the_time_to_load(own_game):
+    with lobby(own_game, wait_for=0) as lan:
+        lan.run(0.1)
+        peer, first = lan.raw(play=False)[0], lan.match
+        pass_seconds(lan, 200)
+        first.game.state.finished = True
+        lan.until(lambda: lan.match is not first)
+        pass_seconds(lan, 100)
+        assert peer.closed.reason == "loading took over 300 seconds"
+
+
+def test_strangers_from_one_address_take_no_players_connection(own_game):
+    with lobby(own_game, password="secret") as lan:
+        peers = [lan.raw(greet=False, host="127.0.9.9")[0] for _ in range(14)]
+        lan.run(0.2)
+        assert [peer.connected for peer in peers] == [False] * 2 + [True] * 12
+        assert lan.join(password="secret", host="127.0.9.9").state is PLAYING
+
+
+@pytest.mark.logs_errors
+def test_a_server_that_cannot_travel_starts_again(own_game, caplog):
+    for folder in (side / "lobby/experiences" for side in own_game):
+        (folder / "attic.toml").write_text((folder / "lobby.toml").read_text().replace("2", "1"))
+    with lobby(own_game) as lan:
+        links, first = [lan.join("Ada"), lan.join("Bob")], lan.match
+        first.game.travel("attic")
+        lan.until(lambda: lan.match is not first and len(lan.server.players) == 2)
+        assert {link.experience_id for link in links} == {"lobby:experiences/lobby"}
+    (record,) = caplog.records
+    assert "cannot travel to lobby:experiences/attic" in record.message
+    assert "at most 1 players" in record.message and not record.exc_info
+
+
 def test_a_match_waits_for_its_players(own_game):
     with lobby(own_game, wait_for=2) as lan:
         first = lan.dial()

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from sheliak import Command, Match
+from sheliak.abilities import AbilitySet, Effect
 from sheliak.core import Component, Cue, replicated
 from sheliak.match.deltas import Broadcast, WireError, rounded
 from sheliak.match.deltas.bounds import expand
@@ -112,6 +113,31 @@ def test_any_plain_data_arrives_exactly(yard):
     assert all(state(frame) == state(truth[frame.tick]) for frame in line.frames)
     sent = [e for tick in truth if tick <= line.frames[-1].tick for e in truth[tick].events]
     assert [event for frame in line.frames for event in frame.events] == sent
+
+
+def test_every_change_to_an_ability_system_arrives(yard):
+    match, broadcast, ada, _ = yard
+    system, viewer, line = ada.abilities, match.watch(ada), Line(broadcast, ada)
+    ward = Effect(id="ward", duration=5, stacking={"limit": 3})
+    changes = [
+        lambda: system.set_base("Health", 40),
+        lambda: system.tags.add("Status.Odd"),
+        lambda: system.tags.add("Status.Odd"),
+        lambda: system.apply(ward),
+        lambda: system.apply(ward),
+        lambda: setattr(system.grants[0], "level", 2),
+        lambda: system.grants[-1].close(),
+        lambda: system.grant_set(AbilitySet(attributes=[{"attributes": {"Luck": 1}}])),
+        lambda: setattr(system, "prediction_key", 77),
+    ]
+    run(match, broadcast, [line], 3, {ada: Command(sequence=1)})
+    for change in changes:
+        before = system.snapshot(owner=True)
+        change()
+        assert system.snapshot(owner=True) != before
+        broadcast.capture()
+        line.tick()
+        assert state(line.frames[-1]) == state(rounded(viewer.frame()))
 
 
 def test_in_a_crowd_common_cues_go_once_and_no_event_is_lost(yard):

@@ -49,9 +49,9 @@ class Lan(ExitStack):
     def player(self, link):
         return self.match.game.players[link.replica.player.id]
 
-    def raw(self, *, greet=True, play=True):
+    def raw(self, *, greet=True, play=True, host=None):
         """A bare connection that can send anything. Gives its peer, and the server's offer."""
-        dialer = Dialer(ServerAddress.parse(self.server.address), **self.plug())
+        dialer = Dialer(ServerAddress.parse(self.server.address), **self.plug(host))
         self.raws.append(dialer)
         self.callback(dialer.close, "done")
         peer, offers, seated = dialer.peer, [], len(self.server.players)

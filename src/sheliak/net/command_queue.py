@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import dist
 
 from msgspec.structs import replace
@@ -33,6 +33,7 @@ class CommandQueue:
         self.starved = False
         """Whether the last tick found nothing to take."""
         self._tags, self._tick_rate = tags, tick_rate
+        self._spellings = frozenset(tags)
         self._commands: deque[Command] = deque()
         self._requests: deque[Request] = deque()
         self._priming = _PRIMING_TICKS
@@ -90,9 +91,12 @@ class CommandQueue:
 
     def _with_known_tags(self, command: Command) -> Command:
         known, inputs = self._tags, (command.held, command.pressed, command.released)
-        if not command.requests and all(tag in known for tags in inputs for tag in tags):
+        if not command.requests and self._spellings.issuperset(chain(*inputs)):
             return command
-        held, pressed, released = (tuple(tag for tag in tags if tag in known) for tags in inputs)
+        # Each spelling of a tag would count as another press.
+        held, pressed, released = (
+            _distinct(known.resolve(tag) for tag in tags if tag in known) for tags in inputs
+        )
         return replace(command, held=held, pressed=pressed, released=released, requests=())
 
 

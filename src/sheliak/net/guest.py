@@ -9,6 +9,7 @@ from .command_queue import CommandQueue
 from .protocol import read_input, write_output
 from .streams import FrameSender
 from .transport import Peer
+from .transport.addresses import origin_of
 from .wire import WireError
 
 INPUTS_A_TICK = 3
@@ -21,13 +22,14 @@ _BURST_TICKS = 30
 class Guest:
     def __init__(self, peer: Peer, now: float) -> None:
         self.peer = peer
+        self.origin = origin_of(peer.address[0])
         self.name = ""
         self.token = b""
         """Empty until it has been let in."""
         self.ready = False
         """Whether it has loaded the match on offer."""
         self.since = now
-        """When it connected, was offered a match, or in play was last heard from."""
+        """When it connected, began loading, or in play was last heard from."""
         self.play: Play | None = None
         self._messages = Allowance(MESSAGES_A_SECOND, 2 * MESSAGES_A_SECOND, now)
 
@@ -36,6 +38,10 @@ class Guest:
         if not self._messages.spend(now):
             raise WireError("too many messages")
         self._messages.charge(size // _MESSAGE_BYTES)
+
+    def silence(self, now: float) -> float:
+        """Seconds since it was heard from. In play, only its inputs count."""
+        return self.peer.silence if self.play is None else now - self.since
 
     def __str__(self) -> str:
         host = self.peer.address[0]

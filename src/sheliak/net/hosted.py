@@ -47,7 +47,9 @@ class HostedMatch:
 
     def offer(self, guest: Guest, now: float) -> None:
         match = self.match
-        guest.ready, guest.since = False, now
+        # The time to load runs on through the next offer, or short matches would never end it.
+        if guest.ready:
+            guest.ready, guest.since = False, now
         offer = Offer(
             self.number,
             match.experience_id,

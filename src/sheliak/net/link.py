@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sheliak.core import Command, SheliakError
 from sheliak.gameplay.players import Player
 from sheliak.match import Frame, Match, Replica
+from sheliak.match.frame_reader import FrameReader
 from sheliak.match.frames import merged
 
 from .wire import read_command, read_frame, write_command
@@ -28,6 +29,7 @@ class _Line:
         self.commands: deque[tuple[float, bytes]] = deque()
         self.frames: deque[tuple[float, bytes]] = deque()
         self.last: Command | None = None
+        self._reader = FrameReader()
 
     def take_command(self, now: int, *, rough: bool) -> Command | None:
         if any(arrival <= now for arrival, _ in self.commands):
@@ -47,7 +49,7 @@ class _Line:
         missed: list[Frame] = []
         while any(arrival <= now for arrival, _ in self.frames):
             arrival, data = self.frames.popleft()
-            missed.append(frame := read_frame(data))
+            missed.append(frame := read_frame(data, self._reader.read))
             if arrival <= now:
                 self.replica.apply(frame if len(missed) == 1 else merged(missed))
                 missed = []

@@ -33,6 +33,8 @@ _GONE_SECONDS = 1.0
 """After this much silence, a client gives way to another that has its token."""
 _MOST_TICKS_AT_ONCE = 8
 _SPARE_CONNECTIONS = 16
+_MOST_STRANGERS = 12
+"""Connections from one address that have not been let in: too few to take a player's."""
 
 
 class Server:
@@ -78,6 +80,8 @@ class Server:
         self._on_match, self._clock = on_match, clock
         self._guests: list[Guest] = []
         self._coming: Match | None = None
+        self._stranded = False
+        """Whether the match that the last one travels to could not be loaded."""
         self._closed = False
         # All its clients may share one address, which still cannot take every connection.
         limits = Limits(
@@ -178,8 +182,24 @@ class Server:
         return hosted
 
     def _load_next(self) -> None:
+        trip = self.match.trip
+        if trip is None or self._stranded:
+            self._load_more(travelled=False)
+            return
+        try:
+            self._load_more(travelled=True)
+        except Exception as error:
+            # One broken level must not end a server whose own experience loads.
+            self._coming, self._stranded = None, True
+            log.error(
+                "cannot travel to %s, so the server starts again: %s",
+                trip.experience,
+                error,
+                exc_info=not isinstance(error, SheliakError),
+            )
+
+    def _load_more(self, *, travelled: bool) -> None:
         last = self._hosted
-        travelled = last.match.trip is not None
         if self._coming is None:
             opener = last.match.follow if travelled else self._open
             self._coming = opener(seed=self._seed + self._matches, wait=False)
@@ -187,6 +207,7 @@ class Server:
             return
         match, self._coming = self._coming, None
         self._hosted = self._host(match, mapped=self._mapped and not travelled)
+        self._stranded = False
         if travelled:
             self._hosted.seats.welcome_travellers(last.seats.owners)
         for guest in self._guests:
@@ -227,7 +248,8 @@ class Server:
         wanted = int(hosted.needs_a_human) if self._wait_for is None else self._wait_for
         if hosted.match.game.arrival is not None:
             wanted = min(wanted, len(admitted))
-        return ready >= wanted and (ready == len(admitted) or now > self._opened + HOLD_SECONDS)
+        loading = any(not one.ready and one.silence(now) <= SILENT_SECONDS for one in admitted)
+        return ready >= wanted and (not loading or now > self._opened + HOLD_SECONDS)
 
     def _attend(self, guest: Guest, now: float) -> None:
         """Raises to have the guest dropped."""
@@ -247,20 +269,34 @@ class Server:
                 raise SheliakError(f"nothing came from you for {SILENT_SECONDS:.0f} seconds")
             if not guest.play.player.attached:
                 raise SheliakError("the game removed you from the match")
-        elif not guest.token and waited > GREETING_SECONDS:
-            raise SheliakError("you sent no greeting")
-        elif not guest.ready and waited > LOADING_SECONDS:
-            raise SheliakError(f"loading took over {LOADING_SECONDS:.0f} seconds")
+        elif not guest.token:
+            if waited > GREETING_SECONDS:
+                raise SheliakError("you sent no greeting")
+            strangers = [g for g in self._guests if not g.token and g.origin == guest.origin]
+            if len(strangers) > _MOST_STRANGERS:
+                raise SheliakError("the server has too many connections from your address")
+        elif not guest.ready:
+            if waited > LOADING_SECONDS:
+                raise SheliakError(f"loading took over {LOADING_SECONDS:.0f} seconds")
+        elif peer.silence > SILENT_SECONDS:
+            raise SheliakError(f"nothing came from you for {SILENT_SECONDS:.0f} seconds")
 
     def _let_in(self, guest: Guest, claimed: bytes, now: float) -> None:
         holder = next((one for one in self._guests if claimed and one.token == claimed), None)
-        if holder is not None and holder.play is not None and now > holder.since + _GONE_SECONDS:
+        if holder and holder.silence(now) > _GONE_SECONDS and self._hosted.seats.holds(claimed):
             self._drop(holder, "you joined again from somewhere else")
             holder = None
-        if sum(bool(one.token) for one in self._guests) >= self._max_clients:
-            raise SheliakError(f"the server is full, with {self._max_clients} clients")
+        admitted = [one for one in self._guests if one.token]
+        if len(admitted) >= self._max_clients:
+            # Loading can stall a client for minutes, so one that is silent goes only for another.
+            quiet = [g for g in admitted if not g.ready and g.silence(now) > SILENT_SECONDS]
+            if not quiet:
+                raise SheliakError(f"the server is full, with {self._max_clients} clients")
+            gone = max(quiet, key=lambda one: one.silence(now))
+            self._drop(gone, "the server is full, and nothing came from you while you loaded")
         returning = holder is None and self._hosted.seats.holds(claimed)
         guest.token = claimed if returning else new_token()
+        guest.since = now
         self._hosted.offer(guest, now)
 
     def _obey(self, guest: Guest, data: bytes) -> None:

@@ -1,6 +1,6 @@
 """Commands and frames as bytes. What arrives is checked; nothing in it is ever run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import msgspec
@@ -57,8 +57,8 @@ def read_commands(data: bytes, known: int | None = None) -> list[Command]:
     return commands[::-1]
 
 
-def read_frame(data: bytes) -> Frame:
+def read_frame(data: bytes, decode: Callable[[bytes], Frame] = decode_frame) -> Frame:
     """A whole frame from a match in this process. Those that travel are deltas."""
     check_size("frame", len(data), MAX_FRAME_BYTES)
     with refusing("frame"):
-        return decode_frame(data)
+        return decode(data)

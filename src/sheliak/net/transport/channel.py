@@ -66,6 +66,10 @@ class Channel:
         self._farewell: list[tuple[bytes, Address]] = []
         self._farewell_at = 0.0
 
+    @property
+    def silence(self) -> float:
+        return self._checked_at - self._heard_at
+
     def begin(self, now: float) -> None:
         """Start a client's handshake, and the time that it may take."""
         self._heard_at = now

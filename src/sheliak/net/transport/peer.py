@@ -38,6 +38,11 @@ class Peer:
         return self._channel.inbox.loss
 
     @property
+    def silence(self) -> float:
+        """Seconds from its last datagram to the last poll. A peer that polls sends heartbeats."""
+        return self._channel.silence
+
+    @property
     def bytes_sent(self) -> int:
         """UDP payload, so with QUIC's overhead and without that of UDP and IP."""
         return self._channel.bytes_sent
