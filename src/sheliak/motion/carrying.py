@@ -4,25 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..core import Triple
-from ..core.kernels import kernel
+from ..core.kernels import subkernel
 from ..geometry.transforms import Floats
 from .controls import Controls
-from .humanoid import Humanoid
+from .records import Record, quat, record, spring, triple
 from .rig import Socket
-from .scalar import Quat, Spring, clamp, inverse, multiply, place, rotate, turn
-from .working_pose import (
-    LOWER,
-    QUAT,
-    ROOT,
-    ROTATION,
-    ROWS,
-    TRIPLE,
-    UPPER,
-    arm_rows,
-    locate,
-    quat_at,
-    reach,
-)
+from .scalar import Quat, inverse, multiply, place, rotate, turn
+from .working_pose import LOWER, ROOT, ROTATION, UPPER, locate, quat_at, reach
 
 
 class _Carry(NamedTuple):
@@ -45,32 +33,29 @@ def socket_for(hold: str) -> str:
     return HAND_SOCKETS[CARRIES[hold].side if hold in CARRIES else 1]
 
 
-class Carrying:
-    def __init__(self, body: Humanoid, sockets: Mapping[str, Socket]) -> None:
-        self.weight = 0.0
-        self._arms, self._chest = arm_rows(body), body.torso[2]
-        self._hands = [inverse(sockets[name].rotation) for name in HAND_SOCKETS]
-        self._spring = Spring(18.0)
-        self._carry = CARRIES["club"]
-
-    def update(self, dt: float, hold: str) -> None:
-        self._carry = CARRIES.get(hold, self._carry)
-        self.weight = clamp(self._spring.follow(float(hold in CARRIES), dt))
-
-    def pose_arm(self, pose: Floats, controls: Controls) -> None:
-        side, wrist, prop = self._carry
-        weight = self.weight * (controls.right_grip if side else controls.left_grip)
-        if weight > 0.0:
-            hand, elbow = multiply(prop, self._hands[side]), (0.5 if side else -0.5, -1.0, -0.3)
-            _carry(pose, self._arms[side], self._chest, wrist, hand, elbow, weight)
+# The wrist and the hand's rotation are in the chest's frame.
+CARRYING = record(
+    wanted=0.0, weight=spring(18.0), side=1.0, wrist=(0.0, 0.0, 0.0), hand=(1.0, 0.0, 0.0, 0.0)
+)
 
 
-@kernel(f"void({ROWS}, f8[::1], i8, {TRIPLE}, {QUAT}, {TRIPLE}, f8)")
-def _carry(
-    pose: Floats, arm: Floats, chest: int, wrist: Triple, hand: Quat, elbow: Triple, weight: float
+def carry(state: Record, hold: str, sockets: Mapping[str, Socket]) -> None:
+    """With a hold that is no carry, the arm lets go from where it was."""
+    state["wanted"] = hold in CARRIES
+    if hold in CARRIES:
+        state["side"], state["wrist"], prop = CARRIES[hold]
+        state["hand"] = multiply(prop, inverse(sockets[socket_for(hold)].rotation))
+
+
+@subkernel
+def pose_carrying_arm(
+    state: Record, pose: Floats, arms: Floats, chest: int, weight: float, controls: Controls
 ) -> None:
-    """The wrist, the hand and the elbow are in the chest's frame."""
-    frame, length = quat_at(pose, chest, ROTATION), arm[UPPER] + arm[LOWER]
-    x, y, z = wrist
+    weight *= controls.right_grip if state.side else controls.left_grip
+    if weight <= 0.0:
+        return
+    arm, frame = arms[int(state.side)], quat_at(pose, chest, ROTATION)
+    (x, y, z), length = triple(state.wrist), arm[UPPER] + arm[LOWER]
     target = place(locate(pose, int(arm[ROOT])), frame, (x * length, y * length, z * length))
-    reach(pose, arm, target, multiply(frame, hand), rotate(frame, elbow), weight)
+    elbow = rotate(frame, (0.5 if state.side else -0.5, -1.0, -0.3))
+    reach(pose, arm, target, multiply(frame, quat(state.hand)), elbow, weight)

@@ -4,28 +4,23 @@ from collections.abc import Mapping
 from math import exp, sqrt
 from typing import NamedTuple
 
-import numpy as np
-
 from ..core import SheliakError, Triple, did_you_mean
-from ..core.kernels import kernel
+from ..core.kernels import subkernel
 from ..geometry.transforms import Floats
 from .carrying import CARRIES
 from .controls import Controls
 from .humanoid import Humanoid
+from .records import Record, chase, knock, quat, record, spring, triple
 from .rig import Socket
-from .scalar import Spring, clamp, inverse, lerp, multiply, nlerp, place, rotate, turn
+from .scalar import clamp, inverse, lerp, multiply, nlerp, place, rotate, turn
 from .working_pose import (
     EXTRA,
     LOCAL,
     LOWER,
     ROOT,
-    ROWS,
-    TRIPLE,
     UPPER,
-    arm_rows,
     follow,
     locate,
-    point_at,
     put,
     quat_at,
     reach,
@@ -75,109 +70,124 @@ _SHOULDERS_FORWARD = (turn(-14.0, 0.0), turn(4.0, 0.0))
 # The left hand comes at the weapon from the side.
 _LEFT_HAND_TURN = turn(-28.0, 0.0)
 
+_ORIGIN = (0.0, 0.0, 0.0)
+# A wrist's place and rotation, in the frame of its grip.
+_WRIST = record(place=_ORIGIN, rotation=(1.0, 0.0, 0.0, 0.0))
+HOLDING = record(
+    # The body. One too broad for its hands to meet holds the weapon out in its right one.
+    scale=1.0,
+    left_wrist=_WRIST,
+    right_wrist=_WRIST,
+    one_handed=0.0,
+    side_hold=_ORIGIN,
+    # What it is to hold.
+    wants_weapon=0.0,
+    wants_pistol=0.0,
+    wanted_left_hand=_ORIGIN,
+    wanted_magazine=_ORIGIN,
+    # How it holds it now.
+    armed=spring(18.0),
+    aiming=spring(24.0),
+    pistol=spring(20.0),
+    recoil=spring(32.0),
+    left_hand=_RIFLE.left_hand,
+    magazine=_RIFLE.magazine,
+    chest_yaw=0.0,
+)
+
 
 class Holding:
-    def __init__(self, body: Humanoid, sockets: Mapping[str, Socket]) -> None:
-        self.armed = 0.0
-        self.aiming = 0.0
-        self.chest_yaw = 0.0
-        self.recoil = 0.0
-        self._arms = arm_rows(body)
-        self._armed, self._aiming, self._pistol = Spring(18.0), Spring(24.0), Spring(20.0)
-        self._recoil = Spring(32.0)
-        self._style = _RIFLE
-        self._left_hand, self._magazine = _RIFLE.left_hand, _RIFLE.magazine
-        self._scale = (body.arms[1].upper + body.arms[1].lower) / _STANDARD_ARM
-        # A body too broad for its hands to meet holds the weapon out in its right one.
-        self._side_hold = sockets["side_hold"].offset if "side_hold" in sockets else None
-        wrists = []
-        for name in ("left_grip", "weapon"):
+    """Tells `state`, a `HOLDING`, what the kernels need to know."""
+
+    def __init__(self, state: Record, body: Humanoid, sockets: Mapping[str, Socket]) -> None:
+        self._state = state
+        state["scale"] = (body.arms[1].upper + body.arms[1].lower) / _STANDARD_ARM
+        if "side_hold" in sockets:
+            state["one_handed"], state["side_hold"] = True, sockets["side_hold"].offset
+        for wrist, name in (("left_wrist", "left_grip"), ("right_wrist", "weapon")):
             _, (x, y, z), rotation = sockets[name]
             back = inverse(rotation)
             if name == "left_grip":
                 back = multiply(_LEFT_HAND_TURN, back)
-            wrists.append((*rotate(back, (-x, -y, -z)), *back))
-        self._wrists = np.array(wrists)
-        """Each one's place and rotation, in the frame of its grip."""
+            state[wrist] = (rotate(back, (-x, -y, -z)), back)
 
     def kick(self, strength: float) -> None:
-        self._recoil.knock(clamp(strength, 0.0, max(0.0, 3.0 - self._recoil.value)))
+        recoil = self._state["recoil"]
+        knock(recoil, clamp(strength, 0.0, max(0.0, 3.0 - recoil["value"])))
 
-    def update(
-        self, dt: float, hold: str, aiming: bool, left_hand: Triple | None, magazine: Triple | None
-    ) -> None:
+    def hold(self, hold: str, left_hand: Triple | None, magazine: Triple | None) -> None:
         if hold in CARRIES:
             hold = "unarmed"
         elif hold not in STYLES:
             hint = did_you_mean(hold, (*STYLES, *CARRIES))
             raise SheliakError(f"there is no hold style {hold!r}{hint}")
-        self.armed = clamp(self._armed.follow(float(hold != "unarmed"), dt))
-        self.aiming = self._aiming.follow(float(aiming), dt)
-        self.recoil = self._recoil.follow(0.0, dt)
-        if hold != "unarmed":
-            self._pistol.follow(float(hold == "pistol"), dt)
-            style, ease = STYLES[hold], 1.0 - exp(-18.0 * dt)
-            self._left_hand = lerp(self._left_hand, left_hand or style.left_hand, ease)
-            self._magazine = lerp(self._magazine, magazine or style.magazine, ease)
-        self._style = _between(self._pistol.value)
-        self.chest_yaw = 0.0 if self._side_hold else self._style.chest_yaw * self.armed
-
-    def pose_arms(self, pose: Floats, pitch: float, controls: Controls) -> None:
-        style, scale, armed, side_hold = self._style, self._scale, self.armed, self._side_hold
-        # Blending curves that are all 1 can give a hair less.
-        left_weight = min(armed * controls.left_grip + 1e-9, 1.0) if armed else 0.0
-        right_weight = min(armed * controls.right_grip + 1e-9, 1.0) if armed else 0.0
-        x, y, z = lerp(style.grip, style.aimed_grip, self.aiming)
-        # Aiming steeply, the weapon moves out and away so that it clears the chest.
-        steep = pitch * pitch / 8100.0
-        x, y = x + 0.03 * steep, y + style.clearance * steep
-        if side_hold:
-            left_weight = 0.0
-            x, y, z = (part / scale for part in side_hold)
-        left_x, left_y, left_z = lerp(self._left_hand, self._magazine, controls.magazine)
-        _pose_arms(
-            pose,
-            self._arms,
-            self._wrists,
-            (left_weight, right_weight),
-            pitch,
-            1.0 if side_hold else 0.5,
-            (
-                (x + controls.weapon_x) * scale,
-                (y + controls.weapon_y - style.kick_back * self.recoil) * scale,
-                (z + controls.weapon_z) * scale,
-            ),
-            controls.weapon_yaw,
-            controls.weapon_pitch + style.kick_pitch * self.recoil,
-            controls.weapon_roll,
-            (left_x, left_y, left_z - controls.pull),
-        )
+        state, style = self._state, STYLES[hold]
+        state["wants_weapon"], state["wants_pistol"] = hold != "unarmed", hold == "pistol"
+        state["wanted_left_hand"] = left_hand or style.left_hand
+        state["wanted_magazine"] = magazine or style.magazine
 
 
-@kernel(f"void({ROWS}, {ROWS}, {ROWS}, UniTuple(f8, 2), f8, f8, {TRIPLE}, f8, f8, f8, {TRIPLE})")
-def _pose_arms(
-    pose: Floats,
-    arms: Floats,
-    wrists: Floats,
-    weights: tuple[float, float],
-    pitch: float,
-    rightward: float,
-    offset: Triple,
-    weapon_yaw: float,
-    weapon_pitch: float,
-    weapon_roll: float,
-    left_grip: Triple,
+@subkernel
+def _between(rifle: float, pistol: float, share: float) -> float:
+    return rifle + (pistol - rifle) * share
+
+
+@subkernel
+def settle_hold(state: Record, aiming: float, dt: float) -> float:
+    """Gives how far the body is armed."""
+    armed = clamp(chase(state.armed, state.wants_weapon, dt), 0.0, 1.0)
+    chase(state.aiming, aiming, dt)
+    chase(state.recoil, 0.0, dt)
+    if state.wants_weapon:
+        chase(state.pistol, state.wants_pistol, dt)
+        ease = 1.0 - exp(-18.0 * dt)
+        for axis in range(3):
+            state.left_hand[axis] += (state.wanted_left_hand[axis] - state.left_hand[axis]) * ease
+            state.magazine[axis] += (state.wanted_magazine[axis] - state.magazine[axis]) * ease
+    yaw = _between(_RIFLE.chest_yaw, _PISTOL.chest_yaw, clamp(state.pistol.value, 0.0, 1.0))
+    state.chest_yaw = 0.0 if state.one_handed else yaw * armed
+    return armed
+
+
+@subkernel
+def _grip(state: Record, pistol: float, pitch: float, controls: Controls) -> Triple:
+    """The right hand, from the shoulders, in the frame of the aim."""
+    level = lerp(_RIFLE.grip, _PISTOL.grip, pistol)
+    x, y, z = lerp(level, lerp(_RIFLE.aimed_grip, _PISTOL.aimed_grip, pistol), state.aiming.value)
+    # Aiming steeply, the weapon moves out and away so that it clears the chest.
+    steep, scale = pitch * pitch / 8100.0, state.scale
+    x, y = x + 0.03 * steep, y + _between(_RIFLE.clearance, _PISTOL.clearance, pistol) * steep
+    if state.one_handed:
+        x, y, z = state.side_hold[0] / scale, state.side_hold[1] / scale, state.side_hold[2] / scale
+    back = _between(_RIFLE.kick_back, _PISTOL.kick_back, pistol) * state.recoil.value
+    x, y, z = x + controls.weapon_x, y + controls.weapon_y - back, z + controls.weapon_z
+    return x * scale, y * scale, z * scale
+
+
+@subkernel
+def pose_arms(
+    state: Record, pose: Floats, arms: Floats, armed: float, pitch: float, controls: Controls
 ) -> None:
-    """The weapon is at `offset` from a point that is `rightward` of the way between shoulders."""
+    # Blending curves that are all 1 can give a hair less.
+    weights = (
+        min(armed * controls.left_grip + 1e-9, 1.0) if armed and not state.one_handed else 0.0,
+        min(armed * controls.right_grip + 1e-9, 1.0) if armed else 0.0,
+    )
     for side in range(2):
         clavicle, forward = int(arms[side, EXTRA]), _SHOULDERS_FORWARD[side]
         put(pose, clavicle, LOCAL, nlerp(quat_at(pose, clavicle, LOCAL), forward, weights[side]))
         follow(pose, clavicle)
     aim, shoulder = turn(0.0, pitch, 0.0), locate(pose, int(arms[0, ROOT]))
-    origin = place(lerp(shoulder, locate(pose, int(arms[1, ROOT])), rightward), aim, offset)
-    weapon = multiply(aim, turn(weapon_yaw, weapon_pitch, weapon_roll))
-    left = place(place(origin, weapon, left_grip), weapon, point_at(wrists, 0, 0))
-    hands = (left, place(origin, weapon, point_at(wrists, 1, 0)))
+    chest = lerp(shoulder, locate(pose, int(arms[1, ROOT])), 1.0 if state.one_handed else 0.5)
+    pistol = clamp(state.pistol.value, 0.0, 1.0)
+    origin = place(chest, aim, _grip(state, pistol, pitch, controls))
+    kick = _between(_RIFLE.kick_pitch, _PISTOL.kick_pitch, pistol) * state.recoil.value
+    tipped = turn(controls.weapon_yaw, controls.weapon_pitch + kick, controls.weapon_roll)
+    weapon = multiply(aim, tipped)
+    x, y, z = lerp(triple(state.left_hand), triple(state.magazine), controls.magazine)
+    left_grip = place(origin, weapon, (x, y, z - controls.pull))
+    left = place(left_grip, weapon, triple(state.left_wrist.place))
+    hands = (left, place(origin, weapon, triple(state.right_wrist.place)))
     # Where the left arm is too short, the weapon comes to it.
     x, y, z = shoulder[0] - left[0], shoulder[1] - left[1], shoulder[2] - left[2]
     length, distance = _STRETCH * (arms[0, UPPER] + arms[0, LOWER]), sqrt(x * x + y * y + z * z)
@@ -185,13 +195,6 @@ def _pose_arms(
     for side in range(2):
         hand, shift = hands[side], short * weights[0] if side else short
         hand = (hand[0] + x * shift, hand[1] + y * shift, hand[2] + z * shift)
-        turned, elbow = multiply(weapon, quat_at(wrists, side, 3)), rotate(aim, _ELBOWS[side])
+        wrist = state.right_wrist if side else state.left_wrist
+        turned, elbow = multiply(weapon, quat(wrist.rotation)), rotate(aim, _ELBOWS[side])
         reach(pose, arms[side], hand, turned, elbow, weights[side])
-
-
-def _between(pistol: float) -> _Style:
-    if pistol <= 0.0 or pistol >= 1.0:
-        return _PISTOL if pistol > 0.5 else _RIFLE
-    points = (lerp(a, b, pistol) for a, b in zip(_RIFLE[:4], _PISTOL[:4], strict=True))
-    numbers = (a + (b - a) * pistol for a, b in zip(_RIFLE[4:], _PISTOL[4:], strict=True))
-    return _Style._make((*points, *numbers))

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import copysign
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ..core import SheliakError, Triple
-from ..core.kernels import kernel
+from ..core.kernels import subkernel
 from ..geometry.transforms import Floats
 from .clip import Clip
 from .controls import Controls
@@ -24,26 +24,22 @@ LOCOMOTION = ("idle", "walk", "run", "crouch_idle", "crouch_walk", "jump", "fall
 # A montage whose time goes back by more than this has been started again.
 _REWIND = 0.1
 _SHORTEST_BLEND = 1e-3
-_PLAIN = Controls()
-_PLAIN_NUMBERS = tuple(_PLAIN)
+_PLAIN = tuple(Controls())
+_CONTROLS = len(_PLAIN)
+# A part's columns: where its clip is among the rows, and then how it is mixed in.
+_START, _LAST, _LOOP, _SPUN, _FULL, _SHARE, _WEIGHT = range(7)
+# The first parts. Montages follow them.
+_AIR_CLIPS = ("jump", "fall", "land")
+_AIR = len(_AIR_CLIPS)
 # Only a memo, so that a respawn does not lay out the rig's clips again.
 _tables: WeakKeyDictionary[Rig, tuple[Floats, dict[Clip, int], set[Clip]]] = WeakKeyDictionary()
 
 
-class Mix(NamedTuple):
-    row: Floats
-    """Each joint's rotation, not normalised, and then the root. The next mix overwrites it."""
-    controls: Controls
-    legs: float
-    """How much of the legs is left to locomotion."""
-    spine: float
-    """And of the spine."""
-
-
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Layer:
     montage: Montage
-    clip: Clip
+    columns: tuple[int, ...]
+    """Those of its part that never change."""
     time: float
     fade: float
     live: bool = True
@@ -68,66 +64,58 @@ class Mixer:
         upper = np.repeat(rig.skeleton.mask("spine"), 4)
         self._upper = np.concatenate((upper, np.zeros(3), np.ones(len(Controls._fields))))
         self._layers: list[_Layer] = []
-        self._whole = np.ones_like(self._upper)
         self._row = np.zeros_like(self._upper)
-        self._controls = self._row[4 * self._joints + 3 :]
         self._unknown: set[object] = set()
+        air = [rig.clips[name] for name in _AIR_CLIPS]
+        self._parts = np.array([(*self._place(clip), 0, 1, 0, 0) for clip in air], np.float64)
 
     @property
-    def idle(self) -> bool:
-        """Whether no montage is showing."""
-        return not self._layers
+    def arrays(self) -> tuple[Floats, ...]:
+        """What `mix` works on. `show` may replace them."""
+        return self._row, self._rows, self._parts, self._upper
 
-    def show(self, montages: Sequence[tuple[Montage, float]], dt: float) -> None:
-        """Fade these montages in, and any others out."""
+    def show(self, montages: Sequence[tuple[Montage, float]], dt: float) -> int:
+        """Fade these montages in, and any others out. Gives how many show."""
         if not (montages or self._layers):
-            return
-        was_live = [layer for layer in self._layers if layer.live]
+            return 0
+        self._fade(montages, dt)
+        if _AIR + len(self._layers) > len(self._parts):
+            self._parts = np.resize(self._parts, (_AIR + len(self._layers), _WEIGHT + 1))
+        for part, layer in enumerate(self._layers, _AIR):
+            share = min(layer.time / layer.montage.seconds, 1.0)
+            self._parts[part] = (*layer.columns, share, smoothstep(layer.fade))
+        return len(self._layers)
+
+    def _fade(self, montages: Sequence[tuple[Montage, float]], dt: float) -> None:
+        layers = self._layers
+        was_live = [layer for layer in layers if layer.live]
         for layer in was_live:
             layer.live = False
         for montage, time in montages:
-            same = (x for x in was_live if x.montage is montage and time > x.time - _REWIND)
-            if (found := next(same, None)) is None:
+            for found in was_live:
+                if found.montage is montage and time > found.time - _REWIND:
+                    break
+            else:
                 if (clip := self._clip_of(montage)) is None:
                     continue
-                self._layers.append(found := _Layer(montage, clip, time, 0.0))
+                spun = self._joints * (clip in self._spinning)
+                columns = (*self._place(clip), spun, montage.slot == "full")
+                layers.append(found := _Layer(montage, columns, time, 0.0))
             found.live, found.time = True, time
             found.fade = min(1.0, found.fade + dt / max(montage.blend_in, _SHORTEST_BLEND))
             if not montage.hold and montage.blend_out:
                 found.fade = min(found.fade, (montage.seconds - time) / montage.blend_out)
-        for layer in self._layers:
+        for layer in layers[:]:
             if not layer.live:
                 layer.fade -= dt / max(layer.montage.blend_out, _SHORTEST_BLEND)
-        self._layers = [layer for layer in self._layers if layer.live or layer.fade > 0.0]
-        # Nothing shows over a body that is held in a pose, such as a dead one.
-        self._layers.sort(key=lambda x: x.live and x.montage.hold and x.montage.slot == "full")
+                if layer.fade <= 0.0:
+                    layers.remove(layer)
+        if len(layers) > 1:
+            # Nothing shows over a body that is held in a pose, such as a dead one.
+            layers.sort(key=lambda x: x.live and x.montage.hold and x.montage.slot == "full")
 
-    def mix(self, local: Floats, root: Triple, parts: Sequence[tuple[str, float, float]]) -> Mix:
-        """Blend (clip, share of its length, weight) triples with a pose, which has what is left."""
-        row, taken = self._row, sum([part[2] for part in parts])
-        _begin(row, local, *root, 1.0 - taken)
-        if not (taken or self._layers):
-            return Mix(row, _PLAIN, 1.0, 1.0)
-        for name, share, weight in parts:
-            if weight > 0.0:
-                self._add(self._rig.clips[name], share, self._whole, weight, replace=False)
-        legs = spine = 1.0
-        for layer in self._layers:
-            montage, weight = layer.montage, smoothstep(layer.fade)
-            spine *= 1.0 - weight
-            if full := montage.slot == "full":
-                legs *= 1.0 - weight
-            share, mask = (
-                min(layer.time / montage.seconds, 1.0),
-                self._whole if full else self._upper,
-            )
-            self._add(layer.clip, share, mask, weight, replace=True)
-        return Mix(row, Controls._make(self._controls.tolist()), legs, spine)
-
-    def _add(self, clip: Clip, share: float, mask: Floats, weight: float, *, replace: bool) -> None:
-        frame, on = clip.locate(share * clip.seconds)
-        spun = self._joints if replace and clip in self._spinning else 0
-        _blend(self._row, self._rows, self._starts[clip] + frame, on, mask, weight, replace, spun)
+    def _place(self, clip: Clip) -> tuple[int, int, bool]:
+        return self._starts[clip], len(clip) - 1, clip.loop
 
     def _take_in(self, clips: Mapping[str, Clip]) -> None:
         tables = [self._rows]
@@ -170,30 +158,52 @@ class Mixer:
         return clip
 
 
-@kernel("void(f8[::1], f8[:, :], f8, f8, f8, f8)")
-def _begin(row: Floats, local: Floats, x: float, y: float, z: float, weight: float) -> None:
-    for joint in range(len(local)):
-        for part in range(4):
-            row[4 * joint + part] = local[joint, part] * copysign(weight, local[joint, 0])
-    for index, value in enumerate((x, y, z) + _PLAIN_NUMBERS):  # noqa: RUF005 - Numba cannot unpack
-        row[4 * len(local) + index] = value * weight
-
-
-@kernel("void(f8[::1], f8[:, ::1], i8, f8, f8[::1], f8, b1, i8)")
-def _blend(
-    row: Floats,
-    rows: Floats,
-    frame: int,
-    on: float,
-    mask: Floats,
-    weight: float,
-    replace: bool,
-    spun: int,
-) -> None:
-    """Add a frame, or move towards it. The first `spun` rotations are taken with w above 0."""
-    sign = 1.0
+@subkernel
+def _blend(row: Floats, rows: Floats, part: Floats, upper: Floats, replace: bool) -> None:
+    """Add a frame, or move towards it. The first `_SPUN` rotations are taken with w above 0."""
+    share = part[_SHARE] % 1.0 if part[_LOOP] else min(max(part[_SHARE], 0.0), 1.0)
+    position = share * part[_LAST]
+    before = min(int(position), int(part[_LAST]) - 1)
+    frame, on, sign = int(part[_START]) + before, position - before, 1.0
     for index in range(len(row)):
         over = rows[frame, index] * (1.0 - on) + rows[frame + 1, index] * on
         if index % 4 == 0:
-            sign = copysign(1.0, over) if index < 4 * spun else 1.0
-        row[index] += (over * sign - row[index] * replace) * mask[index] * weight
+            sign = copysign(1.0, over) if index < 4 * part[_SPUN] else 1.0
+        mask = 1.0 if part[_FULL] else upper[index]
+        row[index] += (over * sign - row[index] * replace) * mask * part[_WEIGHT]
+
+
+@subkernel
+def mix(
+    row: Floats,
+    rows: Floats,
+    parts: Floats,
+    upper: Floats,
+    layers: int,
+    local: Floats,
+    root: Triple,
+    shares: Triple,
+    weights: Triple,
+) -> tuple[Controls, float, float]:
+    """Fill `row` with each joint's rotation, not normalised, and then the root.
+
+    The clips of the air have `weights`, at `shares` of their lengths, and the pose has the rest.
+    Gives the controls, and how much of the legs and of the spine is left to locomotion.
+    """
+    left = 1.0 - (weights[0] + weights[1] + weights[2])
+    for joint in range(len(local)):
+        for axis in range(4):
+            row[4 * joint + axis] = local[joint, axis] * copysign(left, local[joint, 0])
+    for index, value in enumerate(root + _PLAIN):
+        row[4 * len(local) + index] = value * left
+    legs = spine = 1.0
+    for index in range(_AIR + layers):
+        part = parts[index]
+        if index < _AIR:
+            part[_SHARE], part[_WEIGHT] = shares[index], weights[index]
+        else:
+            spine *= 1.0 - part[_WEIGHT]
+            legs *= 1.0 - part[_WEIGHT] * part[_FULL]
+        if part[_WEIGHT] > 0.0:
+            _blend(row, rows, part, upper, index >= _AIR)
+    return Controls(*to_fixed_tuple(row[-_CONTROLS:], _CONTROLS)), legs, spine

@@ -1,4 +1,7 @@
-"""The pace of stepping, which a match and a window must agree on."""
+"""The pace of stepping, which a match and a window must agree on.
+
+Naming core.kernels here makes an edit to this file renew their cache.
+"""
 
 # In metres a second, for a body of the standard size.
 MOVING_SPEED = 0.15

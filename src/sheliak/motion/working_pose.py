@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from ..core import Triple
+from ..core import Triple, wrap_angle
 from ..core.kernels import kernel, subkernel
 from ..geometry.transforms import Floats
-from . import scalar
+from . import scalar, stride
 from .humanoid import Humanoid
 from .ik import two_bone_ik
 from .scalar import Quat, lerp, multiply, nlerp, place, rotate
@@ -18,13 +18,11 @@ LOCAL, ROTATION, POSITION, _OFFSET, _PARENT = 0, 4, 8, 11, 14
 # A limb's row is its `Limb`, and then a leg's toe or an arm's clavicle.
 ROOT, MIDDLE, END, UPPER, LOWER, _BEND, EXTRA = range(7)
 
-ROWS, TRIPLE, QUAT = "f8[:, ::1]", "UniTuple(f8, 3)", "UniTuple(f8, 4)"
-"""For kernels' signatures."""
-
 # Python still calls these as they are.
 _jitable: Any = register_jitable
 for _function in (
-    *(scalar.clamp, scalar.from_axes, scalar.tilt, scalar.turn),
+    *(scalar.clamp, scalar.from_axes, scalar.smoothstep, scalar.tilt, scalar.turn),
+    *(stride.aheadness, stride.cadence_at, wrap_angle),
     *(lerp, multiply, nlerp, place, rotate, two_bone_ik),
 ):
     _jitable(error_model="numpy", no_cfunc_wrapper=True)(_function)
@@ -105,11 +103,9 @@ def reach(
     put(pose, end, POSITION, reached)
 
 
-@kernel(f"void({ROWS}, i8[::1], f8[:, :, ::1])")
-def finish_pose(pose: Floats, others: Any, joints: Floats) -> None:
-    """Pose the `others` as the clips have them, and write every joint's matrix."""
-    for joint in others:
-        follow(pose, joint)
+@subkernel
+def write_joints(pose: Floats, joints: Floats) -> None:
+    """Each joint's matrix."""
     for joint in range(len(pose)):
         w, x, y, z = quat_at(pose, joint, ROTATION)
         px, py, pz = point_at(pose, joint, POSITION)

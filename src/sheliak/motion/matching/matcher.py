@@ -21,6 +21,8 @@ MAX_CHARACTERS = 100_000
 # A longer pause is played as this one.
 _LONGEST_STEP = 1.0
 _CAPSULE = Struct(f"{records.CAPSULE_WIDTH}d")
+# The first two fields of a state.
+_REQUEST = Struct("q?")
 _FOOTFALLS = ((), (0,), (1,), (0, 1))
 
 
@@ -104,13 +106,13 @@ class Matchers:
             )
         except ValueError as error:
             raise SheliakError(f"{len(self)} matchers need a row each: {error}") from None
-        self._step(dt, *self._everyone)
+        self._step(dt, self._everyone)
 
     def _rows(self, rows: slice) -> tuple[NDArray[Any], ...]:
         arrays = (self._states, self._capsules, self.features, self.trajectories, self._joints)
         return tuple(array[rows] for array in arrays)
 
-    def _step(self, dt: float, *rows: NDArray[Any]) -> None:
+    def _step(self, dt: float, rows: tuple[NDArray[Any], ...]) -> None:
         if not 0 <= dt < np.inf:
             raise SheliakError(f"a matcher's time step must be finite and 0 or more, not {dt}")
         dt = min(float(dt), _LONGEST_STEP)
@@ -136,6 +138,8 @@ class Matcher:
     """The capsule's predicted x, y and yaw, at each of the settings' times."""
     features: Floats
     """The playing frame's pose features, then the predicted trajectory's. Not normalised."""
+    record: NDArray[Any]
+    """Its row of `records.STATE`, for other kernels to read."""
 
     def __init__(
         self, database: Database, tuning: Tuning = DEFAULT_TUNING, *, pose: bool = True
@@ -147,7 +151,8 @@ class Matcher:
         self.database = group.database
         self._step = group._step
         self._rows = group._rows(slice(index, index + 1))
-        states = self._rows[0]
+        states = self.record = self._rows[0]
+        self._request = states.view(np.uint8).data
         self._fields = {name: states[name] for name in records.STATE.names or ()}
         _, capsule, self.features, self.trajectory, joints = (a[0] for a in self._rows)
         self._capsule = capsule.data
@@ -169,9 +174,8 @@ class Matcher:
         x, y, z = position
         wish = (desired_velocity[0], desired_velocity[1], desired_yaw or 0.0, desired_yaw is None)
         _CAPSULE.pack_into(self._capsule, 0, x, y, z, yaw, velocity[0], velocity[1], *wish)
-        self._fields["required"][0] = self.database.mask_of(tags)
-        self._fields["active"][0] = True
-        self._step(dt, *self._rows)
+        _REQUEST.pack_into(self._request, 0, self.database.mask_of(tags), True)
+        self._step(dt, self._rows)
 
     def reset(self) -> None:
         """The next update starts afresh at the capsule, as after a teleport."""
