@@ -24,6 +24,9 @@ from .timeline import Timeline
 
 log = logging.getLogger("sheliak.replica")
 
+_Change = tuple[Component, tuple[str, ...]]
+_NOTHING: dict[str, Any] = {}
+
 
 class Replica:
     """It loads the same experience as its match, with the client's assets, and decides nothing.
@@ -106,7 +109,8 @@ class Replica:
                 return track.position_at(clock.now + (blend - 1.0) * clock.dt), actor.yaw
             return self.timeline.pose(actor.id, blend) or (actor.position, actor.yaw)
         position, yaw = self._before.get(actor.id) or (actor.position, actor.yaw)
-        if (shown := self._shown(actor)) == position and yaw == actor.yaw:
+        shown = actor.position if self.prediction is None else self._shown(actor)
+        if shown == position and yaw == actor.yaw:
             return shown, yaw
         return position.lerp(shown, blend), yaw + wrap_angle(actor.yaw - yaw) * blend
 
@@ -139,8 +143,10 @@ class Replica:
         states = {state.id: state for state in frame.actors}
         for actor_id in [known for known in self._states if known not in states]:
             self._remove(scene.actors[actor_id])
-        changes = [change for state in frame.actors for change in self._update(state)]
-        fresh = [scene.actors[state.id] for state in frame.actors if state.id not in self._states]
+        changes: list[_Change] = []
+        for state in frame.actors:
+            self._update(state, changes)
+        fresh = [scene.actors[actor_id] for actor_id in states if actor_id not in self._states]
         self._states = states
         for actor in fresh:
             self._link(actor)
@@ -195,33 +201,44 @@ class Replica:
             return actor.position + self.prediction.offset
         return actor.position
 
-    def _update(self, state: ActorState) -> list[tuple[Component, tuple[str, ...]]]:
+    def _update(self, state: ActorState, changes: list[_Change]) -> None:
         last = self._states.get(state.id)
         actor = self._spawn(state) if last is None else self.scene.actors[state.id]
         actor.team, actor.owner = state.team, state.owner
         movement = actor.find(Movement)
         predicted = movement is not None and movement.predicted
-        changes = []
-        for name, values in state.components.items():
-            known = {} if last is None else last.components.get(name, {})
-            if values != known and (component := self._component(actor, name)) is not None:
-                changed = tuple(
-                    field
-                    for field in component.replicated_fields
-                    if field in values and (field not in known or known[field] != values[field])
-                )
-                for field in changed:
-                    setattr(component, field, _as_declared(component, field, values[field]))
-                changes.append((component, changed))
-        for name in last.components if last is not None else ():
-            if name not in state.components and name in actor.components:
-                actor.remove(actor.components[name])
+        if last is None or last.components is not state.components:
+            self._set_fields(actor, {} if last is None else last.components, state, changes)
         if not predicted:
             self._before[actor.id] = (actor.position, actor.yaw)
-            actor.position, actor.yaw = Vec3(*state.position), state.yaw
+            if actor.position != state.position:
+                actor.position = Vec3(*state.position)
+            actor.yaw = state.yaw
             if movement is not None:
                 movement.follow()
-        return changes
+
+    def _set_fields(
+        self,
+        actor: Actor,
+        last: dict[str, dict[str, Any]],
+        state: ActorState,
+        changes: list[_Change],
+    ) -> None:
+        for name, values in state.components.items():
+            if values == (known := last.get(name, _NOTHING)):
+                continue
+            if (component := self._component(actor, name)) is None:
+                continue
+            changed = []
+            for field in component.replicated_fields:
+                if field in values and (field not in known or known[field] != values[field]):
+                    setattr(component, field, _as_declared(component, field, values[field]))
+                    changed.append(field)
+            changes.append((component, tuple(changed)))
+        if last.keys() != state.components.keys():
+            for name in last:
+                if name not in state.components and name in actor.components:
+                    actor.remove(actor.components[name])
 
     def _spawn(self, state: ActorState) -> Actor:
         game = self.game
@@ -274,14 +291,18 @@ class Replica:
 
 def _as_declared(component: Component, field: str, value: Any) -> Any:
     """Serialising turns tuples and sets into lists: turn them back, unless the field is a list."""
+    if not isinstance(value, (list, dict)):
+        return value
     default = getattr(type(component), field)
-    if isinstance(value, list | dict) and isinstance(default, list | dict):
+    if isinstance(default, (list, dict)):
         # Frames share their values, and a prediction may change this one in place.
         return deepcopy(value)
     if not isinstance(value, list):
         return value
-    return type(default)(_frozen(value)) if isinstance(default, set | frozenset) else _frozen(value)
+    return (
+        type(default)(_frozen(value)) if isinstance(default, (set, frozenset)) else _frozen(value)
+    )
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _frozen(values: list[Any]) -> tuple[Any, ...]:
+    return tuple([_frozen(value) if isinstance(value, list) else value for value in values])
