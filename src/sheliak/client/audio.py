@@ -31,6 +31,8 @@ MAX_VOICES_PER_SOUND = 8
 _HEADROOM = 0.65
 """The master volume, which leaves room for a firefight's sounds to add up."""
 _INAUDIBLE = 0.002
+_UNNOTICED = 0.02
+"""A change of level by this share is under a fifth of a decibel."""
 
 log = logging.getLogger("sheliak.audio")
 
@@ -53,6 +55,8 @@ class _Voice:
     channel: Any
     position: Triple | None
     volume: float
+    level: float
+    """As its channel has it: the volume, less what is lost on the way."""
     looping: bool = False
 
     def audibility(self) -> float:
@@ -136,8 +140,10 @@ class Audio:
         self._voices = [v for v in self._voices if v.channel.status() == AudioSound.PLAYING]
         for voice in self._voices:
             if voice.position is not None:
-                loudness = self._loudness(voice.sound, voice.position)
-                voice.channel.set_volume(voice.volume * loudness)
+                level = voice.volume * self._loudness(voice.sound, voice.position)
+                if abs(level - voice.level) > _UNNOTICED * voice.level:
+                    voice.level = level
+                    voice.channel.set_volume(level)
 
     def clear(self) -> None:
         """Stop everything. What was prepared stays so for as long as its `Sound` exists."""
@@ -197,7 +203,7 @@ class Audio:
         channel.set_volume(level)
         channel.set_loop(looping)
         channel.play()
-        voice = _Voice(sound, recording, channel, position, volume, looping)
+        voice = _Voice(sound, recording, channel, position, volume, level, looping)
         self._voices.append(voice)
         return voice
 

@@ -61,11 +61,13 @@ class Figure:
         self._prop: PropModel | None = None
         self._shown_prop: PropModel | None = None
         """What a montage puts in the hand, or else the prop that the arms hold."""
+        self._socket = ""
         self._yaw = actor.yaw
         self._pitch = 0.0
         self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
         self._limp_for = 0.0
         self._at_rest = False
+        self._fallen: Vec3 | None = None
         self._handles = HandleGroup()
         self._handles.on_close(lambda: self.character.close())
         self._handles.add(actor.scene.cues.tap.connect(self._keep_time))
@@ -79,10 +81,7 @@ class Figure:
     @property
     def centre(self) -> Vec3:
         """Between its feet while it stands; under its hips once it has fallen."""
-        if self._ragdoll is None:
-            return self.position
-        x, y, z = self._ragdoll.transforms()[0][3, :3].tolist()
-        return Vec3(x, y, z - 0.2)
+        return self._fallen or self.position
 
     def flinch(self, direction: Triple) -> None:
         self.animator.flinch(self._to_body(direction))
@@ -109,7 +108,7 @@ class Figure:
                 character = self.character
             montages = self.actor.find(Montages)
             showing = montages.showing(now) if montages else []
-            self._hold(self._appearance.prop_id, _montage_prop(showing))
+            self._hold(self._appearance.prop_id, _montage_prop(showing) if showing else "")
             self.animator.detailed = not self.interval
             self._animate(self._waited, now, pitch, showing)
             self._waited = 0.0
@@ -117,7 +116,10 @@ class Figure:
         character.visible = True
         character.set_skin(self.animator.skin)
         if self._shown_prop is not None:
-            character.place_prop(self.animator.socket(socket_for(self._shown_prop.hold)))
+            character.place_prop(self.animator.socket(self._socket))
+        if self._shown_for > _APPEAR_SECONDS and not self._limp_for:
+            character.dissolve(self.fade)
+            return
         appearing = 1.0 - self._shown_for / _APPEAR_SECONDS
         vanishing = (self._limp_for - _FADE_AFTER) / _FADE_SECONDS
         character.dissolve(min(1.0, max(0.0, appearing, vanishing, self.fade)))
@@ -146,6 +148,7 @@ class Figure:
             self._prop_ids = prop_id, shown_id
             self._prop = self._assets.prop(prop_id) if prop_id else None
             self._shown_prop = self._assets.prop(shown_id) if shown_id else self._prop
+            self._socket = socket_for(self._shown_prop.hold) if self._shown_prop else ""
             self.character.hold(self._shown_prop)
 
     def _animate(self, dt: float, now: float, pitch: float | None, showing: _Showing) -> None:
@@ -190,12 +193,15 @@ class Figure:
                 )
             )
         if not self._at_rest:
-            self._at_rest = self._ragdoll.resting
-            self.animator.pose_from_ragdoll(self._ragdoll.transforms())
+            self._at_rest, bones = self._ragdoll.resting, self._ragdoll.transforms()
+            self.animator.pose_from_ragdoll(bones)
+            x, y, z = bones[0, 3, :3].tolist()
+            self._fallen = Vec3(x, y, z - 0.2)
 
     def _to_body(self, vector: Triple) -> Triple:
         angle, (x, y, z) = radians(self._yaw), vector
-        return (x * cos(angle) + y * sin(angle), y * cos(angle) - x * sin(angle), z)
+        c, s = cos(angle), sin(angle)
+        return (x * c + y * s, y * c - x * s, z)
 
     def _cue(self, tag: str) -> None:
         self.actor.scene.cues.send(Cue(tag, actor=self.actor.id))

@@ -41,10 +41,12 @@ class ModelView:
         model = self._model
         prop_id = model.shown_prop or (model.prop.id if model.prop else "")
         state = (prop_id if model.visible else "", position, yaw, model.tint, team_colour)
-        if state == self._last and not self._lively and self._grown >= 1.0:
+        changed = state != self._last
+        if changed:
+            self._show(state[0])
+            self._last = state
+        elif not self._lively and self._grown >= 1.0:
             return
-        self._show(state[0])
-        changed, self._last = state != self._last, state
         self._age += dt
         self._grown = min(1.0, self._grown + dt / _GROW_SECONDS)
         if changed:
@@ -57,10 +59,10 @@ class ModelView:
             self._base.place(position, yaw)
             self._base.set_team_colour(colour)
         if self._prop is not None:
-            x, y, z = position + model.offset
+            (x, y, z), (right, ahead, up) = position, model.offset
             swell = 1.0 + model.pulse * sin(self._age * _PULSE_RATE)
             self._prop.place(
-                (x, y, z + model.bob * sin(self._age * _BOB_RATE)),
+                (x + right, y + ahead, z + up + model.bob * sin(self._age * _BOB_RATE)),
                 yaw + model.spin * self._age,
                 self._pitch - model.tumble * self._travelled,
                 max(model.scale * swell * self._grown, 1e-3),

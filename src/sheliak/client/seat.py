@@ -86,6 +86,9 @@ class Seat:
                 return self._hands_age
         return self.hud.get(path)
 
+    def steady(self) -> Mapping[str, Any]:
+        return self.hud.steady()
+
     def use_keys(self) -> None:
         """Take the settings' keys, again after they change."""
         self.replica.input.remap(self._settings.keymap.apply)
@@ -144,9 +147,9 @@ class Seat:
         return camera if isinstance(camera, ThirdPerson) or type(camera) is CameraMode else None
 
     def _key_hints(self) -> list[dict[str, str]]:
-        source, data = self.replica.input, self.replica.game.experience.pawn_data
-        state = (self._hands, *map(id, source.contexts), *map(id, source.bindings))
-        if state != self._hinted:
+        source = self.replica.input
+        if (state := (self._hands, source.rewirings)) != self._hinted:
+            data = self.replica.game.experience.pawn_data
             configs = (*source.bindings, data.input_config if data else None)
             bound = {action.lower() for config in configs if config for action in config.actions}
             hints = key_hints(source.contexts, self._settings.keymap, self._hands)

@@ -13,7 +13,7 @@ from sheliak.match import HudModel, Replica
 from .anchors import Anchors
 from .assets import Assets
 from .audio import Audio
-from .detail import Detail
+from .detail import FEW_FIGURES, Detail
 from .director import Director
 from .figure import Figure
 from .lasting import LastingCues
@@ -61,6 +61,7 @@ class WorldView:
         self._figures: dict[int, Figure] = {}
         self._cues: list[tuple[CueHandler, Cue]] = []
         self._models: dict[Model, ModelView] = {}
+        self._surveyed: object = None
         self._markers = self._handles.add(Markers(replica, hud, self._stage))
         self._lasting = self._handles.add(LastingCues(replica, self._stage, assets, hud.colour_of))
         self._ragdolls = cache(self._open_ragdolls)
@@ -83,16 +84,23 @@ class WorldView:
             self._stage.move_platform(index, path.position_at(max(now, 0.0)))
         if self._ragdolls.cache_info().currsize:
             self._ragdolls().step(dt)
+        # Actors come and go with a frame or a tick, or by an edit while the match is paused.
+        moment = (replica.frame and replica.frame.tick, clock.tick, len(replica.scene.actors))
+        if moment != self._surveyed or not dt:
+            self._surveyed = moment
+            self._survey()
         self._update_figures(dt, now, blend)
         self._update_models(dt, blend)
         self._lasting.update(dt, blend)
 
-        own = None if replica.pawn is None else self._figures.get(replica.pawn.id)
-        place = None if replica.pawn is None else replica.pose(replica.pawn, blend)[0]
+        own = place = None
+        if (pawn := replica.pawn) is not None:
+            own = self._figures.get(pawn.id)
+            place = replica.pose(pawn, blend)[0] if own is None else own.centre
         self._director.aspect = self._stage.aspect
-        view = self.free_view or self._director.update(dt, place if own is None else own.centre)
+        view = self.free_view or self._director.update(dt, place)
         widened = min(view.field_of_view * self.field_of_view_scale, _WIDEST_VIEW)
-        view = self.view = view._replace(field_of_view=widened)
+        view = self.view = View(view.position, view.yaw, view.pitch, widened)
         if own is not None:
             change = dt / _FADE_SECONDS if self._director.too_close else -dt / _FADE_SECONDS
             own.fade = min(1.0, max(0.0, own.fade + change))
@@ -125,36 +133,37 @@ class WorldView:
     def waypoints(self) -> list[dict[str, Any]]:
         return [] if self.view is None else self._markers.waypoints(self.view)
 
-    def _update_models(self, dt: float, blend: float) -> None:
-        replica, models = self._replica, self._models
+    def _survey(self) -> None:
+        """Give a view to each actor that needs one, and close those of actors that are gone."""
+        actors, figures, models = self._replica.scene.actors, self._figures, self._models
+        for actor_id in [gone for gone in figures if gone not in actors]:
+            figures.pop(actor_id).close()
         for model in [gone for gone in models if not gone.attached]:
             models.pop(model).close()
-        for actor in replica.scene.actors.values():
-            if (found := actor.find(Model)) is not None:
-                if found not in models:
-                    models[found] = ModelView(found, self._stage, self._assets)
-                models[found].update(
-                    dt, *replica.pose(actor, blend), self._hud.colour_of(actor.team)
+        for actor in actors.values():
+            if (found := actor.find(Model)) is not None and found not in models:
+                models[found] = ModelView(found, self._stage, self._assets)
+            if actor.id not in figures and (look := actor.find(Appearance)) and look.body:
+                figures[actor.id] = Figure(
+                    actor, look.body.id, self._stage, self._assets, self._ragdolls
                 )
+
+    def _update_models(self, dt: float, blend: float) -> None:
+        pose, colour_of = self._replica.pose, self._hud.colour_of
+        for model, view in self._models.items():
+            position, yaw = pose(model.actor, blend)
+            view.update(dt, position, yaw, colour_of(model.actor.team))
 
     def _update_figures(self, dt: float, now: float, blend: float) -> None:
         replica, figures = self._replica, self._figures
-        for actor_id in [gone for gone in figures if gone not in replica.scene.actors]:
-            figures.pop(actor_id).close()
         pawn = replica.pawn
         steered = pawn if self._director.steering else None
         # Others' montages began on the match's clock, which a predicting replica runs ahead of.
-        lead = replica.lead
-        detail = self.view and Detail(self.view, self._stage.aspect, len(figures))
-        for actor in replica.scene.actors.values():
-            figure = figures.get(actor.id)
-            if figure is None:
-                appearance = actor.find(Appearance)
-                if appearance is None or appearance.body is None:
-                    continue
-                figure = figures[actor.id] = Figure(
-                    actor, appearance.body.id, self._stage, self._assets, self._ragdolls
-                )
+        lead, detail = replica.lead, None
+        if self.view and len(figures) > FEW_FIGURES:
+            detail = Detail(self.view, self._stage.aspect, len(figures))
+        for figure in figures.values():
+            actor = figure.actor
             figure.character.set_team_colour(self._hud.colour_of(actor.team))
             position, yaw = replica.pose(actor, blend)
             figure.interval = detail.interval(position) if detail and actor is not steered else 0.0

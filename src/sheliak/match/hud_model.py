@@ -1,7 +1,7 @@
 """What a viewer's HUD can show, read from its replica by dotted paths."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from math import ceil
 from typing import Any
@@ -23,6 +23,10 @@ from .replica import Replica
 _NO_TEAM = (0.85, 0.85, 0.85)
 _FEED_LENGTH = 6
 _MOST_PATHS = 4096
+# Besides the sections, these change only with a frame or a tick.
+_STEADY_ROOTS = ("attributes", "tags", "cooldowns")
+_STEADY_TICKS = 60
+"""How often `steady` starts afresh, to drop the paths that nothing shows any more."""
 
 
 class HudModel:
@@ -37,7 +41,12 @@ class HudModel:
         self._feed: deque[tuple[float, dict[str, Any]]] = deque(maxlen=_FEED_LENGTH)
         self._sections: dict[str, Any] = {}
         self._sections_frame: object = None
-        self._readers: dict[str, Callable[[], Any]] = {}
+        self._readers: dict[str, tuple[Callable[[], Any], bool]] = {}
+        """By path, each with whether it is steady."""
+        self._steady_readers: dict[str, Callable[[], Any]] = {}
+        self._steady: dict[str, Any] = {}
+        self._steady_frame: object = None
+        self._steady_tick = self._steady_age = 0
         self._used: dict[str, bool] = {}
         self._born = (0, 0.0)
         self._builders: dict[str, Callable[[], Any]] = {
@@ -47,7 +56,8 @@ class HudModel:
             "weapon": self._weapon,
             "slots": self._slots,
             "teams": self._teams,
-            "team": self._sides,
+            "team": lambda: _sides(self._section("teams")),
+            "team.alone": lambda: _sides(self._teams_alone()),
         }
         self._handles = HandleGroup()
         self.actors = self._handles.add(ActorRows(replica, lambda: self._now, self.colour_of))
@@ -56,14 +66,32 @@ class HudModel:
 
     def close(self) -> None:
         self._readers.clear()
+        self._steady_readers.clear()
         self._handles.close()
 
     def get(self, path: str) -> Any:
-        if (read := self._readers.get(path)) is None:
+        if (known := self._readers.get(path)) is None:
             if len(self._readers) >= _MOST_PATHS:
                 self._readers.clear()
-            read = self._readers[path] = self._reader(path)
+            reader = self._reader(path)
+            in_section = isinstance(reader, partial) and reader.func == self._section
+            steady = in_section or path.partition(".")[0] in _STEADY_ROOTS
+            known = self._readers[path] = reader, steady
+        read, steady = known
+        if steady and len(self._steady_readers) < _MOST_PATHS:
+            self._steady_readers[path] = read
         return read()
+
+    def steady(self) -> Mapping[str, Any]:
+        """Of the paths lately asked for, those that change only with a frame or a tick."""
+        frame, tick = self._replica.frame, self._replica.scene.clock.tick
+        if frame is not self._steady_frame or tick != self._steady_tick:
+            self._steady_frame, self._steady_tick = frame, tick
+            self._steady_age = (self._steady_age + 1) % _STEADY_TICKS
+            if not self._steady_age:
+                self._steady_readers.clear()
+            self._steady = {path: read() for path, read in self._steady_readers.items()}
+        return self._steady
 
     def _reader(self, path: str) -> Callable[[], Any]:
         """A path is taken apart once, since it is read in every frame."""
@@ -82,7 +110,9 @@ class HudModel:
         if path == "match.banner_age":
             return lambda: max(0.0, self._now - self._game.state.banner_tick * clock.dt)
         if root in self._builders:
-            return partial(self._section, root, *(rest.split(".") if rest else ()))
+            keys = rest.split(".") if rest else []
+            alone = root == "team" and len(keys) > 1 and keys[1] != "players"
+            return partial(self._section, "team.alone" if alone else root, *keys)
         if root == "feed":
             return lambda: [{**row, "age": self._now - time} for time, row in self._feed]
         if root == "cues":
@@ -99,7 +129,7 @@ class HudModel:
         return max(0.0, self._now - me.refusal[1] * dt) if me and me.refusal[0] else None
 
     def colour_of(self, team: int | None) -> tuple[float, float, float]:
-        teams = self._game.experience.teams
+        teams = () if team is None else self._game.experience.teams
         return teams[team - 1].colour if team is not None and 0 < team <= len(teams) else _NO_TEAM
 
     @property
@@ -276,9 +306,9 @@ class HudModel:
             "alive": is_alive(player.pawn),
         }
 
-    def _teams(self) -> list[dict[str, Any]]:
+    def _teams_alone(self) -> list[dict[str, Any]]:
+        """Without their players, who cost the most and show the least."""
         me = self._replica.player
-        ranked = sorted(self._game.players.values(), key=lambda p: (-p.kills, -p.assists, p.deaths))
         return [
             {
                 "id": team_id,
@@ -286,17 +316,23 @@ class HudModel:
                 "colour": team.colour,
                 "score": self._game.state.scores.get(team_id, 0),
                 "mine": me is not None and me.team == team_id,
-                "players": [self._row(player) for player in ranked if player.team == team_id],
             }
             for team_id, team in enumerate(self._game.experience.teams, 1)
         ]
 
-    def _sides(self) -> dict[str, Any]:
-        """The viewer's team and its strongest rival; for an onlooker, the first and its rival."""
-        teams = self._section("teams")
-        mine = next((team for team in teams if team["mine"]), teams[0])
-        others = [team for team in teams if team is not mine]
-        return {"mine": mine, "other": max(others, key=lambda team: team["score"], default=None)}
+    def _teams(self) -> list[dict[str, Any]]:
+        ranked = sorted(self._game.players.values(), key=lambda p: (-p.kills, -p.assists, p.deaths))
+        return [
+            {**team, "players": [self._row(one) for one in ranked if one.team == team["id"]]}
+            for team in self._teams_alone()
+        ]
+
+
+def _sides(teams: list[dict[str, Any]]) -> dict[str, Any]:
+    """The viewer's team and its strongest rival; for an onlooker, the first and its rival."""
+    mine = next((team for team in teams if team["mine"]), teams[0])
+    others = [team for team in teams if team is not mine]
+    return {"mine": mine, "other": max(others, key=lambda team: team["score"], default=None)}
 
 
 def _icon(item: Item) -> str:

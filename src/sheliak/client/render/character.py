@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from math import dist
+from math import cos, dist, radians, sin
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ _HAND = MAX_JOINTS
 """A prop is skinned to one extra joint."""
 _FEW_TRIANGLES = 600
 """A model this small is drawn whole at any distance."""
+_MATRIX = Struct("16f")
 _SLACK = 0.4
 """How far a pose may stray before its bounds follow it."""
 
@@ -151,19 +153,20 @@ class Character:
         self._node.set_shader_inputs(skin=skin, looks=looks)
         self._skin = matrices.reshape(-1, 4, 4)
         self._skin[:] = np.eye(4)
+        self._bytes = self._skin.data.cast("B")
         self._looks[0, :3], self._looks[1, 0] = _NO_TEAM, -1e3
         self._held: PropModel | ColouredMesh | None = None
         self._prop: Any = None
-        self._muzzle = np.array([0.0, 0.0, 0.0, 1.0])
+        self._muzzle: Triple = (0.0, 0.0, 0.0)
         self._visible, self._dissolved, self._closed = True, 0.0, False
         self._colour: Triple = _NO_TEAM
-        self._placed: object = None
+        self._placed: tuple[float, ...] = (0.0,) * 6
 
         points = rig.mesh.positions
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         distances = np.linalg.norm(points - middle, axis=1)
-        self._middle = np.array([*middle, 1], np.float32)
-        self._middle_skin = self._skin[int(rig.mesh.joints[distances.argmin(), 0])]
+        self._middle: Triple = tuple(middle.tolist())
+        self._middle_joint = int(rig.mesh.joints[distances.argmin(), 0])
         self._radius = float(distances.max()) * 1.4 + _SLACK
         self._node.node().set_final(True)
         self._bound(Vec3(*middle.tolist()))
@@ -177,9 +180,18 @@ class Character:
         """Joints × 4 × 4, as an animator gives them."""
         self._skin[: len(matrices)] = matrices
         # A ragdoll can tumble far from where the body was placed.
-        middle = self._middle.dot(self._middle_skin).tolist()[:3]
+        middle = self._skinned(self._middle, self._middle_joint)
         if dist(middle, self._centre) > _SLACK:
             self._bound(Vec3(*middle))
+
+    def _skinned(self, point: Triple, joint: int) -> Triple:
+        """For one point, this is quicker than NumPy."""
+        m, (x, y, z) = _MATRIX.unpack_from(self._bytes, joint * _MATRIX.size), point
+        return (
+            x * m[0] + y * m[4] + z * m[8] + m[12],
+            x * m[1] + y * m[5] + z * m[9] + m[13],
+            x * m[2] + y * m[6] + z * m[10] + m[14],
+        )
 
     def _bound(self, centre: Vec3) -> None:
         self._centre = centre
@@ -202,13 +214,16 @@ class Character:
             return
         if self._prop is not None:
             self._prop.remove_node()
-        self._held, self._prop, self._muzzle[:3] = prop, None, 0
+        self._held, self._prop, self._muzzle = prop, None, (0.0, 0.0, 0.0)
         for carried in self._node.find_all_matches("**/held"):
             (carried.show if prop is None else carried.hide)()
         if prop is not None:
             mesh, sockets = (prop.mesh, prop.sockets) if isinstance(prop, PropModel) else (prop, {})
             self._prop = self._wardrobe.dress(self._node, mesh)
-            self._muzzle[:3] = sockets.get("muzzle", mesh.positions[mesh.positions[:, 1].argmax()])
+            x, y, z = (
+                sockets.get("muzzle") or mesh.positions[mesh.positions[:, 1].argmax()].tolist()
+            )
+            self._muzzle = x, y, z
 
     def place_prop(self, matrix: Array) -> None:
         self._skin[_HAND] = matrix
@@ -216,8 +231,9 @@ class Character:
     @property
     def muzzle(self) -> Vec3:
         """In the world. With nothing held, it is where the prop would be."""
-        local = (self._muzzle @ self._skin[_HAND]).tolist()[:3]
-        return Vec3(*self._node.get_mat().xform_point(tuple(local)))
+        (x, y, z), (left, back, floor, yaw, _, _) = self._skinned(self._muzzle, _HAND), self._placed
+        c, s = cos(radians(yaw)), sin(radians(yaw))
+        return Vec3(left + x * c - y * s, back + x * s + y * c, floor + z)
 
     @property
     def visible(self) -> bool:

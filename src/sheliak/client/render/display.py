@@ -18,7 +18,7 @@ from .quality import QUALITIES
 
 _MAX_SIDE = 8192
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "basic render")
-_UNUSED_TASKS = ("resetPrevTransform", "ivalLoop", "collisionLoop", "audioLoop")
+_UNUSED_TASKS = ("resetPrevTransform", "ivalLoop", "collisionLoop", "audioLoop", "eventManager")
 _USES_X11 = sys.platform not in ("win32", "darwin")
 
 
@@ -131,6 +131,8 @@ def open_display(
     base.disableMouse()
     for task in _UNUSED_TASKS:
         base.taskMgr.remove(task)
+    # Panda3D's own also announces, in every frame, that it has run.
+    base.taskMgr.add(lambda task: base.eventMgr.doEvents() or task.cont, "eventManager")
     base.setBackgroundColor(0.04, 0.05, 0.08, 1)
     base.camNode.set_active(False)  # Each stage brings its own camera.
     return Display(base, quality)
@@ -143,6 +145,8 @@ def _configure(size: tuple[int, int], title: str) -> None:
         "textures-power-2": "none",
         # Nearly every transform is new, so sharing them and sweeping them up only costs time.
         "transform-cache": "false",
+        # Each frame looks through this share of the render states for unused ones, not all.
+        "garbage-collect-states-rate": "0.1",
         "print-pipe-types": "false",
         "notify-level-device": "fatal",
         "notify-level-x11display": "fatal",

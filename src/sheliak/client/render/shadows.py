@@ -43,7 +43,7 @@ class Shadows:
         corners = product(*zip(low, high, strict=True))
         box = np.array([self._to_sun.xform_point(corner) for corner in corners])
         least, most = box.min(axis=0), box.max(axis=0)
-        self._start, depth = least[1] - _BEYOND, most[1] - least[1] + 2 * _BEYOND
+        self._start, depth = float(least[1] - _BEYOND), most[1] - least[1] + 2 * _BEYOND
         x, _, z = (least + most) / 2
         width, _, height = most - least
         metres = min(self._quality.moving_shadow_metres, max(width, height))
@@ -56,13 +56,18 @@ class Shadows:
         texels = (self._still.texel * spread, self._moving.texel * spread)
         self._root.set_shader_input("shadow_texels", texels)
         self._ahead = metres * 0.3
+        self._axes = tuple(tuple(self._to_sun.get_col(axis)) for axis in (0, 2))
+        self._centre: tuple[float, float] | None = None
 
     def follow(self, position: Triple, forward: Vec3) -> None:
-        x, _, z = self._to_sun.xform_point(p3d.Point3(*(forward * self._ahead + position)))
+        (x, y, z), ahead, texel = position, self._ahead, self._moving.texel
+        x, y, z = x + forward[0] * ahead, y + forward[1] * ahead, z + forward[2] * ahead
         # Whole texels, or edges would crawl as the camera moves.
-        texel = self._moving.texel
-        moved = self._moving.move(round(x / texel) * texel, self._start, round(z / texel) * texel)
-        self._matrices[1] = self._to_sun * moved
+        across, up = [round((a * x + b * y + c * z + d) / texel) for a, b, c, d in self._axes]
+        if (across, up) != self._centre:
+            self._centre = across, up
+            moved = self._moving.move(across * texel, self._start, up * texel)
+            self._matrices[1] = self._to_sun * moved
 
     def close(self) -> None:
         self._still.close()

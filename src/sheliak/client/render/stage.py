@@ -1,6 +1,6 @@
 """One view of one map, with its characters and effects."""
 
-from math import radians, tan
+from math import cos, radians, sin, tan
 
 from panda3d import core as p3d
 
@@ -80,6 +80,7 @@ class Stage:
         self._camera.set_pos_hpr(*position, yaw, pitch, 0)
         self._eye[0, :3] = position
         self._view = (position, direction_of(yaw, pitch))
+        self._right = cos(radians(yaw)), sin(radians(yaw))
         if self._scenery:
             self._shadows.follow(*self._view)
         if horizontal_fov != self._fov:
@@ -89,15 +90,18 @@ class Stage:
     def _fit_lens(self) -> None:
         columns, rows = self._viewport.size
         width = 2 * tan(radians(self._fov) / 2)
-        self._lens.set_film_size(width, width * rows / columns)
+        self._film = width, width * rows / columns
+        self._lens.set_film_size(*self._film)
         self._lens.set_focal_length(1)
 
     def project(self, point: Triple) -> tuple[float, float] | None:
         """Where a point shows, from -1 to 1 across the stage with Y up; None if it is behind."""
-        x, ahead, z = self._camera.get_relative_point(self._root, p3d.Point3(*point))
-        if ahead < _NEAR:
+        ((ex, ey, ez), (fx, fy, fz)), (rx, ry) = self._view, self._right
+        dx, dy, dz = point[0] - ex, point[1] - ey, point[2] - ez
+        if (ahead := dx * fx + dy * fy + dz * fz) < _NEAR:
             return None
-        width, height = self._lens.get_film_size()
+        x, z = dx * rx + dy * ry, (dx * ry - dy * rx) * fz + dz * (rx * fy - ry * fx)
+        width, height = self._film
         return 2 * x / (ahead * width), 2 * z / (ahead * height)
 
     def add_character(self, rig: Rig) -> Character:

@@ -20,6 +20,7 @@ class AnchoredView(View[Anchored]):
 
     def setup(self) -> None:
         self.live = True
+        self.paths.add("view.anchors")
         self._items = self.bind(self.widget.items)
         self._rows: dict[int, tuple[View[Any], Scope]] = {}
         self._points: list[tuple[View[Any], float, float]] = []

@@ -48,10 +48,13 @@ class Face:
         return " ".join(line.replace(" ", "\xa0")) if self._tracked else line
 
     def width(self, line: str) -> int:
-        if not line:
-            return 0  # The ruler would give its last text's width.
-        self._ruler.set_wtext(self.spelled(line))
-        return int(self._ruler.get_width() * self.pixels + 0.5)
+        if line.isascii() and not line.isspace():
+            # Adding up the advances is far quicker than laying the line out.
+            width = self._ruler.calc_width(self.spelled(line).rstrip(" "))
+        else:
+            self._ruler.set_wtext(self.spelled(line))
+            width = self._ruler.get_width()
+        return int(width * self.pixels + 0.5)
 
     def fit(self, text: str, width: int, most_lines: int) -> list[str]:
         """Wrap at spaces where there are any, and end with an ellipsis if something is left out."""

@@ -12,6 +12,7 @@ from sheliak.gameplay.hud.widgets import Repeater
 from .canvas import Canvas, box
 from .layout import stack, stacked_size
 from .view import ALIGNMENTS, Size, View
+from .watch import RowWatch
 
 _R = TypeVar("_R", bound=Repeater)
 
@@ -19,13 +20,14 @@ _R = TypeVar("_R", bound=Repeater)
 class RepeaterView(View[_R]):
     """Rows are made when first needed, and kept for later items."""
 
-    interactive = True
-
     def setup(self) -> None:
         self.live = True
+        # Its rows are not made yet, and may read anything.
+        self.paths.add("item")
         self._items = self.bind(self.widget.items)
         self._rows: list[View[Any]] = []
         self._scopes: list[Scope] = []
+        self._watches: list[RowWatch] = []
         self._content = self.node.attach_new_node("rows")
         self.children = self._rows
 
@@ -36,17 +38,33 @@ class RepeaterView(View[_R]):
         found = self._items(scope)
         items = self.kept(found) if isinstance(found, list | tuple) else ()
         while len(self._rows) < len(items):
-            self._rows.append(self.context.build(self.widget.row, self, self._content))
-            self._scopes.append(scope.row())
-        for item, row, inner in zip(items, self._rows, self._scopes, strict=False):
-            inner.item = item
-            row.update(inner, dt)
+            self._add_row(scope)
+        context = self.context
+        moving = context.moving
+        for item, row, inner, watch in zip(
+            items, self._rows, self._scopes, self._watches, strict=False
+        ):
+            inner.item, context.moving, changed = item, False, not watch.unchanged(item)
+            row.update(inner, dt, changed)
+            moving |= context.moving
+            if changed and row.shown and not (context.moving or row.stale):
+                watch.remember(item)
+        context.moving = moving
         for row in self._rows[len(items) :]:
             if row.shown:
                 row.set_shown(False)
 
+    def _add_row(self, scope: Scope) -> None:
+        self._rows.append(row := self.context.build(self.widget.row, self, self._content))
+        self._scopes.append(scope.row())
+        self._watches.append(RowWatch(row.paths))
+        for view in (self, *self.ancestors()):
+            view.interactive |= row.interactive
+
 
 class ListView(RepeaterView[List]):
+    interactive = True
+
     def setup(self) -> None:
         super().setup()
         if table := [{k: cell_reader(v) for k, v in row.items()} for row in self.widget.table]:
@@ -117,7 +135,9 @@ class MarkersView(RepeaterView[Markers]):
         ]
         if points != self._points:
             self._points = points
-            self.invalidate()
+            if not self.stale:
+                # Its size does not depend on theirs, so nothing else need move.
+                self.arrange(self.box[2], self.box[3])
 
     def arrange(self, width: int, height: int) -> None:
         for row, x, y in self._points:

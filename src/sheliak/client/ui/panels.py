@@ -30,6 +30,8 @@ class PanelView(View[_P]):
         self._updating = self.children
         self._live_children = [child for child in self.children if child.live]
         self.live |= bool(self._live_children)
+        for child in self.children:
+            self.paths |= child.showing_paths | child.paths
         self.interactive |= any(child.interactive for child in self.children)
 
     def contents(self) -> tuple[Widget, ...]:

@@ -10,7 +10,7 @@ from panda3d.core import OmniBoundingVolume, ScissorAttrib, TransparencyAttrib
 
 from sheliak.core import Handle, SheliakError
 from sheliak.gameplay import hud
-from sheliak.gameplay.hud import Model, Scope, Widget
+from sheliak.gameplay.hud import Model, Widget
 
 from ..button_events import listen_to_buttons
 from .anchored import AnchoredView
@@ -26,7 +26,7 @@ from .neighbours import visible_box
 from .panels import ButtonView, ModalView, PanelView
 from .pictures import ImageProvider, Pictures
 from .view import Box, Context, Size, View
-from .watch import Watch
+from .watch import ScreenReadings, Watch
 
 VIRTUAL_WIDTH, VIRTUAL_HEIGHT = 1280, 720
 NARROW_WIDTH = 900
@@ -96,7 +96,7 @@ class Screen:
         self._region = region
         self._base = base
         self._on_action = on_action
-        self._scope = Scope(model)
+        self._readings = ScreenReadings()
         self._pictures = Pictures(images)
         self._roots: list[_Root] = []
         self._focus = Focus(self._activate)
@@ -109,6 +109,8 @@ class Screen:
             node.set_attrib(ScissorAttrib.make(*region))
         node.node().set_bounds(OmniBoundingVolume())
         node.node().set_final(True)
+        self._sizes: tuple[object, Size] = ((), (0, 0))
+        """The window's, and its own share of that."""
         self._context = self._fit(self._window_size())
         self._events = listen_to_buttons(
             base, down=self._on_down, up=self._on_up, repeat=self._on_repeat
@@ -132,7 +134,7 @@ class Screen:
         """Show a widget, from the next update until the handle closes."""
         if self._node.is_empty():
             raise SheliakError("this screen is closed")
-        root = _Root(widget, self._build(widget), Watch(self._scope.readings))
+        root = _Root(widget, self._build(widget), Watch(self._readings))
         insort(self._roots, root, key=lambda other: other.widget.layer)
 
         def remove() -> None:
@@ -153,14 +155,13 @@ class Screen:
             self._context = self._fit(size)
             for root in self._roots:
                 root.view.node.detach_node()
-                root.view, root.watch = self._build(root.widget), Watch(self._scope.readings)
+                root.view, root.watch = self._build(root.widget), Watch(self._readings)
             dt = 3600.0  # Nothing fades in again because the window was resized.
         if self._focus.buttons and self.hears_mouse and not self.covered:
             self._focus.hover(self._pointer())
-        scope, rearranged = self._scope, False
-        scope.readings.model = self.model
-        scope.refresh()
-        scope.readings["focus.value"] = None if focus.current is None else focus.current.value
+        readings, rearranged = self._readings, False
+        readings.renew(self.model)
+        readings["focus.value"] = None if focus.current is None else focus.current.value
         for root in self._roots:
             view, watch = root.view, root.watch
             if not watch.unchanged():
@@ -207,7 +208,7 @@ class Screen:
         self._roots.clear()
         self._survey()
         self.focus_moved.clear()
-        self._scope.refresh()
+        self._readings.renew({})
         self._pictures.clear()
         self._context.fonts.clear()
         self._node.remove_node()
@@ -232,14 +233,17 @@ class Screen:
         return (x, y, max(int(right * width) - x, 1), max(int((1 - bottom) * height) - y, 1))
 
     def _window_size(self) -> Size:
-        return self._box()[2:]
+        window = self._base.win
+        if (whole := window and (window.get_x_size(), window.get_y_size())) != self._sizes[0]:
+            self._sizes = whole, self._box()[2:]
+        return self._sizes[1]
 
     def _fit(self, size: Size) -> Context:
         left, right, bottom, top = self._region
         self._node.set_scale(2 * (right - left) / size[0], 1, 2 * (top - bottom) / size[1])
         width = VIRTUAL_WIDTH if right - left == 1 else NARROW_WIDTH
         scale = min(size[0] / width, size[1] / VIRTUAL_HEIGHT)
-        return Context(size, scale, self._pictures, _VIEW_TYPES)
+        return Context(size, scale, self._pictures, _VIEW_TYPES, self._readings.derived)
 
     def _build(self, widget: Widget) -> View[Any]:
         view = self._context.build(widget, None, self._node)

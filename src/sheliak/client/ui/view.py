@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from sheliak.gameplay.hud import Composite, Scope, Widget
+from sheliak.gameplay.hud import Composite, Fade, Scope, Widget
 from sheliak.gameplay.hud.bindings import colour_reader, number_reader
 from sheliak.gameplay.hud.colours import CLEAR, Rgba
-from sheliak.gameplay.hud.expressions import Reader, parse_expression
+from sheliak.gameplay.hud.expressions import Expression, Reader, parse_expression
 from sheliak.gameplay.hud.templates import parse_template
 
 from .fonts import Fonts
@@ -30,6 +30,8 @@ class Context:
     """Pixels to a unit of the virtual space."""
     pictures: Pictures
     view_types: Mapping[type[Widget], type["View[Any]"]]
+    derived: dict[str, Reader]
+    """As `ScreenReadings` has it."""
     fonts: Fonts = field(default_factory=Fonts)
     unpainted: dict["View[Any]", None] = field(default_factory=dict)
     moving: bool = False
@@ -74,9 +76,13 @@ class View(Generic[_W]):
             round(widget.offset[0] * context.scale),
             round(widget.offset[1] * context.scale),
         )
+        self.paths: set[str] = set()
+        """What `refresh` reads, its descendants' updates included."""
         self._visible = None if widget.visible is True else self.bind(str(widget.visible))
         self._opacity = None if widget.opacity == 1 else self.bind_number(widget.opacity)
-        self._age = None if widget.fade is None else self.bind_number(widget.fade.age)
+        self._fading = None if widget.fade is None else self._bind_fade(widget.fade)
+        self.showing_paths, self.paths = self.paths, set()
+        """What decides whether it shows, and how faintly."""
         self._natural: Size | None = None
         self._shown_for = 0.0
         self._alpha = 1.0
@@ -99,17 +105,14 @@ class View(Generic[_W]):
         """Draw the view itself."""
 
     def bind(self, source: str) -> Reader:
-        expression = parse_expression(source)
-        self.live |= bool(expression.paths)
-        return expression.read
+        return self._follow(parse_expression(source))
 
     def bind_text(self, source: str) -> Callable[[Scope], str]:
-        expression = parse_template(source)
-        self.live |= bool(expression.paths)
-        return expression.read
+        return self._follow(parse_template(source))
 
     def bind_number(self, source: str | float) -> Callable[[Scope], float | None]:
-        self.live |= isinstance(source, str)
+        if isinstance(source, str):
+            self.bind(source)
         return number_reader(source)
 
     def bind_colour(self, source: str | None) -> Callable[[Scope], Rgba]:
@@ -118,7 +121,7 @@ class View(Generic[_W]):
         self.bind(source)
         return colour_reader(source)
 
-    def update(self, scope: Scope, dt: float) -> None:
+    def update(self, scope: Scope, dt: float, refresh: bool = True) -> None:
         if self._visible is not None and not self._visible(scope):
             if self.shown:
                 self.set_shown(False)
@@ -126,10 +129,10 @@ class View(Generic[_W]):
         widget, alpha = self.widget, 1.0
         if self._opacity is not None:
             alpha = min(self._opacity(scope) or 0.0, 1.0)
-        if self._age is not None and (fade := widget.fade) is not None:
-            age = self._age(scope)
-            alpha *= fade.opacity(age)
-            if age is not None and (unsettled := fade.unsettled(age)) != self._unsettled:
+        if self._fading is not None:
+            opacity, unsettled = self._fading(scope)
+            alpha *= opacity
+            if unsettled != self._unsettled:
                 self._unsettled = unsettled
                 self._move()
         if alpha <= 0.0:
@@ -145,7 +148,8 @@ class View(Generic[_W]):
         if alpha != self._alpha:
             self._alpha = alpha
             self.node.set_alpha_scale(alpha)
-        self.refresh(scope, dt)
+        if refresh:
+            self.refresh(scope, dt)
 
     def set_shown(self, shown: bool) -> None:
         self.shown = shown
@@ -217,6 +221,25 @@ class View(Generic[_W]):
             yield self
             for child in self.children:
                 yield from child.showing(interactive=interactive)
+
+    def _follow(self, expression: Expression) -> Reader:
+        self.live |= bool(expression.paths)
+        self.paths.update(expression.paths)
+        return expression.read
+
+    def _bind_fade(self, fade: Fade) -> Callable[[Scope], tuple[float, float]]:
+        """Its opacity, and how unsettled it is."""
+        read_age = self.bind_number(fade.age)
+
+        def fading(scope: Scope) -> tuple[float, float]:
+            age = read_age(scope)
+            return (0.0, 0.0) if age is None else (fade.opacity(age), fade.unsettled(age))
+
+        if any(path.split(".")[0] in ("item", "outer") for path in self.paths):
+            return fading
+        # An age never stops changing, but what comes of it does, and then the widget can rest.
+        self.context.derived[name := repr(fade)] = fading
+        return lambda scope: scope.readings[name]
 
     def _move(self) -> None:
         left, top, width, height = self.box

@@ -1,9 +1,10 @@
 """Notices that nothing a widget read has changed, so that its update can be left out."""
 
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
-from sheliak.gameplay.hud import Scope
+from sheliak.gameplay.hud import Model, Scope
 from sheliak.gameplay.hud.scope import Readings
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
@@ -15,18 +16,43 @@ class _NotPlainError(Exception):
     """A value might change in a way that comparing would not show."""
 
 
+class ScreenReadings(Readings):
+    """What all of a screen's widgets read in one frame.
+
+    A model may have `steady()`, which gives many paths' values at once.
+    """
+
+    def __init__(self) -> None:
+        super().__init__({})
+        self.derived: dict[str, Callable[[Scope], Any]] = {}
+        """Values that are worked out from paths and change less often, under names of their own."""
+        self._scope = Scope({})
+        self._scope.readings = self
+
+    def renew(self, model: Model) -> None:
+        self.model = model
+        self.clear()
+        if (steady := getattr(model, "steady", None)) is not None:
+            self.update(steady())
+
+    def __missing__(self, path: str) -> Any:
+        if (derive := self.derived.get(path)) is None:
+            value = self[path] = self.model.get(path)
+        else:
+            value = self[path] = derive(self._scope)
+        return value
+
+
 class Watch:
     """The model of one widget's `scope`, which passes each path on to the screen's readings."""
 
     def __init__(self, readings: Readings) -> None:
         self._readings = readings
+        self.get = readings.__getitem__
         self.scope = Scope(self)
         self._seen: list[tuple[str, type, Any]] | None = None
         self._wait = 0
         self._held = False
-
-    def get(self, path: str) -> Any:
-        return self._readings[path]
 
     def unchanged(self) -> bool:
         """If not, update the widget in `scope`, and then call `remember` unless it is moving."""
@@ -51,6 +77,29 @@ class Watch:
         with suppress(_NotPlainError, RecursionError):
             read = self.scope.readings.items()
             self._seen = [(path, type(value), _copy(value)) for path, value in read]
+
+
+class RowWatch:
+    """The same for the contents of a list's row, if they read nothing but its item's fields."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        own = all(path.startswith("item.") for path in paths)
+        self._fields = tuple({path.split(".")[1] for path in paths}) if own else None
+        self._seen: tuple[list[type], list[Any]] | None = None
+
+    def unchanged(self, item: Any) -> bool:
+        if self._seen is not None and self._fields is not None and type(item) is dict:
+            values = list(map(item.get, self._fields))
+            if (list(map(type, values)), values) == self._seen:
+                return True
+        self._seen = None
+        return False
+
+    def remember(self, item: Any) -> None:
+        if self._fields is not None and type(item) is dict:
+            values = list(map(item.get, self._fields))
+            with suppress(_NotPlainError, RecursionError):
+                self._seen = list(map(type, values)), _copy(values)
 
 
 def _copy(value: Any) -> Any:

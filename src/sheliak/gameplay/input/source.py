@@ -35,6 +35,8 @@ class InputSource:
     def __init__(self) -> None:
         self.bindings: tuple[InputConfig, ...] = ()
         """The configs that are bound, each as many times as it is."""
+        self.rewirings = 0
+        """Counts the changes to its contexts and bindings."""
         self.look_scale = 1.0
         """Multiplies all turning, as for zooming in."""
         self.mouse_scale: Pair = (1.0, 1.0)
@@ -189,6 +191,7 @@ class InputSource:
             self.pitch += pitch_rate * seconds
 
     def _rewire(self) -> None:
+        self.rewirings += 1
         self._mapper.rebuild()
         self._tags_of = {}
         for config in self.bindings:
