@@ -106,6 +106,7 @@ def batch(
                 timeout=timeout,
                 catalog=open_content(context, content, sets, log),
                 progress=progress,
+                fork=True,
             )
     except KeyboardInterrupt:
         warn("Interrupted. The same command resumes the batch.")

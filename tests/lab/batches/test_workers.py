@@ -6,10 +6,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
+from sheliak.lab.batches.forks import can_fork
 from tests.support.batches import (
     RULE,
     batch,
@@ -101,6 +104,25 @@ def test_a_batch_killed_halfway_resumes(paused, tmp_path, how):
         assert (process.returncode, read_rows(tmp_path)) == (130, paused.rows[:6])
     assert "Resuming: 6 of 12" in batch(*paused.arguments, "--out", tmp_path, "--workers", 2).err
     assert (read_rows(tmp_path), journalled(tmp_path)) == (paused.rows, [*range(1, 13)])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_forked_workers_hold_no_lock_and_end_with_a_killed_batch(paused, tmp_path):
+    process, _ = paused.start(tmp_path, "--workers", 3)
+    command = Path(f"/proc/{process.pid}/cmdline").read_bytes()
+    children = subprocess.check_output(["pgrep", "-P", str(process.pid)], text=True).split()
+    workers = [pid for pid in children if Path(f"/proc/{pid}/cmdline").read_bytes() == command]
+    assert len(workers) == 3
+    held = [one.resolve().name for pid in workers for one in Path(f"/proc/{pid}/fd").iterdir()]
+    assert "journal.jsonl" not in held
+    process.kill()
+    process.communicate(timeout=300)
+    wait_until(lambda: not any(map(is_running, workers)))
+
+
+def test_a_process_with_a_thread_is_not_forked():
+    with ThreadPoolExecutor() as threads:
+        assert not threads.submit(can_fork).result()
 
 
 def test_a_killed_workers_match_is_played_again(paused, tmp_path):

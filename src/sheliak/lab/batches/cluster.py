@@ -20,9 +20,9 @@ from sheliak.core.errors import install_command
 from sheliak.core.storage import cache_folder
 
 from .content import Parcel, pack, unpack
+from .forks import ONE_THREAD
 from .playing import Runner
 from .pool import Worker, WorkerLost
-from .processes import ONE_THREAD
 from .records import Setup
 
 LOCAL = "local"

@@ -55,6 +55,9 @@ class Journal:
         with self._plain_errors():
             self._file.close()
 
+    def fileno(self) -> int:
+        return self._file.fileno()
+
     def begin(self, header: Header) -> None:
         """Drop a line that an interruption tore, and start a new journal with its header."""
         with self._plain_errors():

@@ -1,8 +1,8 @@
 """A batch from start to end."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.metadata import version
@@ -20,8 +20,8 @@ from . import cluster
 from .content import differences
 from .journal import REPORT, TABLE, Journal
 from .plan import Plan
-from .pool import Pool, Worker
-from .processes import ProcessWorker, usable_cores
+from .pool import Pool
+from .processes import local_workers, usable_cores
 from .records import FORMAT, Header, Settings, Setup
 from .report import report_of
 from .statistics import WinRate, group_by_variant, win_rate
@@ -67,12 +67,14 @@ def run_batch(
     overrides: Iterable[str] = (),
     catalog: Catalog | None = None,
     progress: Progress | None = None,
+    fork: bool = False,
 ) -> BatchResult:
     """Play `matches` bot matches of each variant, or those of them that `out` still lacks.
 
     `sweep` gives values by path, and `sides` one side's data, such as `{"a.damage": 2}`. `ray` is
     True for a Ray on this machine, or a cluster's address. `progress` is told how many matches are
-    done, how many of those went wrong, and how many there are.
+    done, how many of those went wrong, and how many there are. With `fork`, workers start as
+    copies of this process where that is safe, which spares them their imports.
     """
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise SheliakError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}")
@@ -102,14 +104,8 @@ def run_batch(
             _prepare(plan)
         journal.begin(header)
         try:
-            _play(
-                plan,
-                journal,
-                workers,
-                cluster.LOCAL if ray is True else ray or "",
-                timeout,
-                progress,
-            )
+            address = cluster.LOCAL if ray is True else ray or ""
+            _play(plan, journal, workers, address, timeout, progress, fork=fork)
         except KeyboardInterrupt:
             _sum_up(plan, journal, folder)
             raise
@@ -164,38 +160,39 @@ def _play(
     ray: str,
     timeout: float,
     progress: Progress | None,
+    *,
+    fork: bool,
 ) -> None:
     total, tell = plan.settings.total, progress or (lambda *_: None)
     jobs = [plan.job(number) for number in range(1, total + 1) if number not in journal.outcomes]
     wrong = sum(not outcome.sound for outcome in journal.outcomes.values())
-    tell(len(journal.outcomes), wrong, total)
-    if not jobs:
-        return
-    with _workers(plan, ray, min(workers or usable_cores(), len(jobs))) as (hire, cores):
+    setup, cores = _setup(plan), min(workers or usable_cores(), len(jobs), MAX_WORKERS)
+    with ExitStack() as stack:
+        # Before any progress is told, since a bar is drawn by a thread.
+        forks = cores if fork and not ray else 0
+        hire = stack.enter_context(local_workers(setup, forks, journal.fileno()))
+        tell(len(journal.outcomes), wrong, total)
+        if not jobs:
+            return
+        if ray:
+            hire, cores = stack.enter_context(cluster.ray_workers(ray, setup, cores))
         pool = Pool(hire, min(workers or cores, len(jobs), MAX_WORKERS), timeout)
-        with closing(pool.play(jobs)) as outcomes:
-            for outcome in outcomes:
-                journal.add(outcome)
-                wrong += not outcome.sound
-                tell(len(journal.outcomes), wrong, total)
+        for outcome in stack.enter_context(closing(pool.play(jobs))):
+            journal.add(outcome)
+            wrong += not outcome.sound
+            tell(len(journal.outcomes), wrong, total)
 
 
-@contextmanager
-def _workers(plan: Plan, ray: str, cores: int) -> Iterator[tuple[Callable[[], Worker], int]]:
+def _setup(plan: Plan) -> Setup:
     verbose = tuple(
         name
         for name in list(logging.root.manager.loggerDict)
         if name.startswith("sheliak.") and logging.getLogger(name).level == logging.DEBUG
     )
     experience, seconds = plan.settings.experience, plan.settings.seconds
-    setup = Setup(
+    return Setup(
         experience, seconds, plan.folders, plan.features, plan.content, version("sheliak"), verbose
     )
-    if ray:
-        with cluster.ray_workers(ray, setup, cores) as found:
-            yield found
-    else:
-        yield lambda: ProcessWorker(setup), cores
 
 
 def _sum_up(plan: Plan, journal: Journal, folder: Path) -> BatchResult:
