@@ -31,8 +31,8 @@ MAX_VOICES_PER_SOUND = 8
 _HEADROOM = 0.65
 """The master volume, which leaves room for a firefight's sounds to add up."""
 _INAUDIBLE = 0.002
-_UNNOTICED = 0.02
-"""A change of level by this share is under a fifth of a decibel."""
+_UNNOTICED = 0.2
+"""Metres that a listener moves before the sounds that are playing are made louder or fainter."""
 
 log = logging.getLogger("sheliak.audio")
 
@@ -55,8 +55,6 @@ class _Voice:
     channel: Any
     position: Triple | None
     volume: float
-    level: float
-    """As its channel has it: the volume, less what is lost on the way."""
     looping: bool = False
 
     def audibility(self) -> float:
@@ -76,6 +74,7 @@ class Audio:
         self._lock = Lock()
         self._voices: list[_Voice] = []
         self._listener: Triple = (0.0, 0.0, 0.0)
+        self._heard_from = self._listener
         self._companion: Triple | None = None
         self._just_played: list[tuple[str | int, Triple | None]] = []
         self._random = Random(0)
@@ -138,12 +137,13 @@ class Audio:
             return
         self._manager.update()
         self._voices = [v for v in self._voices if v.channel.status() == AudioSound.PLAYING]
+        if self._companion is None and dist(self._listener, self._heard_from) < _UNNOTICED:
+            return
+        self._heard_from = self._listener
         for voice in self._voices:
             if voice.position is not None:
-                level = voice.volume * self._loudness(voice.sound, voice.position)
-                if abs(level - voice.level) > _UNNOTICED * voice.level:
-                    voice.level = level
-                    voice.channel.set_volume(level)
+                loudness = self._loudness(voice.sound, voice.position)
+                voice.channel.set_volume(voice.volume * loudness)
 
     def clear(self) -> None:
         """Stop everything. What was prepared stays so for as long as its `Sound` exists."""
@@ -203,7 +203,7 @@ class Audio:
         channel.set_volume(level)
         channel.set_loop(looping)
         channel.play()
-        voice = _Voice(sound, recording, channel, position, volume, level, looping)
+        voice = _Voice(sound, recording, channel, position, volume, looping)
         self._voices.append(voice)
         return voice
 

@@ -46,6 +46,8 @@ class Seat:
         self._hands_age = 0.0
         self._hints: list[dict[str, str]] = []
         self._keys: dict[str, str] = {}
+        self._asked_keys: dict[str, str | None] = {}
+        """By path."""
         self._hinted: object = None
 
     @property
@@ -62,7 +64,8 @@ class Seat:
             return self.values[path]
         if path.startswith("keys."):
             self._key_hints()
-            return self._keys.get(path[5:].lower())
+            keys = self._asked_keys[path] = self._keys.get(path[5:].lower())
+            return keys
         match path:
             case "markers":
                 return self.world.markers()
@@ -86,8 +89,10 @@ class Seat:
                 return self._hands_age
         return self.hud.get(path)
 
-    def steady(self) -> Mapping[str, Any]:
-        return self.hud.steady()
+    def prefetch(self, values: dict[str, Any]) -> None:
+        self.hud.prefetch(values)
+        if self._hinted == (self._hands, self.replica.input.rewirings):
+            values.update(self._asked_keys)
 
     def use_keys(self) -> None:
         """Take the settings' keys, again after they change."""
@@ -155,4 +160,5 @@ class Seat:
             hints = key_hints(source.contexts, self._settings.keymap, self._hands)
             self._hinted, self._hints = state, [row for row in hints if row["action"] in bound]
             self._keys = {row["action"]: row["keys"] for row in self._hints}
+            self._asked_keys.clear()
         return self._hints

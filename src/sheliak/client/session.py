@@ -175,8 +175,8 @@ class Session:
             return [{p.removeprefix("seat."): seat.get(p) for p in parts} for seat in self.seats]
         return self.seats[0].get(path)
 
-    def steady(self) -> Mapping[str, Any]:
-        return self.seats[0].steady()
+    def prefetch(self, values: dict[str, Any]) -> None:
+        self.seats[0].prefetch(values)
 
     def update(self, dt: float, *, paused: bool = False) -> None:
         """Run the ticks that `dt` of real time owes, and draw what lies between the last two."""

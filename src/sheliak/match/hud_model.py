@@ -1,7 +1,7 @@
 """What a viewer's HUD can show, read from its replica by dotted paths."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 from typing import Any
@@ -25,8 +25,12 @@ _FEED_LENGTH = 6
 _MOST_PATHS = 4096
 # Besides the sections, these change only with a frame or a tick.
 _STEADY_ROOTS = ("attributes", "tags", "cooldowns")
-_STEADY_TICKS = 60
-"""How often `steady` starts afresh, to drop the paths that nothing shows any more."""
+# These may change at any time, and cost little to read.
+_QUICK_ROOTS = ("cues", "input")
+_PREFETCH_TICKS = 60
+"""How often `prefetch` starts afresh, to drop the paths that nothing shows any more."""
+
+_Read = Callable[[], Any]
 
 
 class HudModel:
@@ -41,12 +45,13 @@ class HudModel:
         self._feed: deque[tuple[float, dict[str, Any]]] = deque(maxlen=_FEED_LENGTH)
         self._sections: dict[str, Any] = {}
         self._sections_frame: object = None
-        self._readers: dict[str, tuple[Callable[[], Any], bool]] = {}
-        """By path, each with whether it is steady."""
-        self._steady_readers: dict[str, Callable[[], Any]] = {}
+        self._readers: dict[str, tuple[_Read, dict[str, _Read] | None]] = {}
+        """By path, each with which of the next two it joins when it is asked for."""
+        self._steady_readers: dict[str, _Read] = {}
+        self._quick_readers: dict[str, _Read] = {}
         self._steady: dict[str, Any] = {}
         self._steady_frame: object = None
-        self._steady_tick = self._steady_age = 0
+        self._steady_tick = self._prefetches = 0
         self._used: dict[str, bool] = {}
         self._born = (0, 0.0)
         self._builders: dict[str, Callable[[], Any]] = {
@@ -65,33 +70,40 @@ class HudModel:
         self._handles.add(replica.scene.messages.listen("Death.Started", self._note_death))
 
     def close(self) -> None:
-        self._readers.clear()
-        self._steady_readers.clear()
+        self._forget_readers()
         self._handles.close()
 
     def get(self, path: str) -> Any:
         if (known := self._readers.get(path)) is None:
             if len(self._readers) >= _MOST_PATHS:
-                self._readers.clear()
-            reader = self._reader(path)
-            in_section = isinstance(reader, partial) and reader.func == self._section
-            steady = in_section or path.partition(".")[0] in _STEADY_ROOTS
-            known = self._readers[path] = reader, steady
-        read, steady = known
-        if steady and len(self._steady_readers) < _MOST_PATHS:
-            self._steady_readers[path] = read
+                self._forget_readers()
+            read, root = self._reader(path), path.partition(".")[0]
+            steady = root in _STEADY_ROOTS or getattr(read, "func", None) == self._section
+            quick = self._quick_readers if root in _QUICK_ROOTS else None
+            known = self._readers[path] = read, self._steady_readers if steady else quick
+        read, prefetched = known
+        if prefetched is not None:
+            prefetched[path] = read
         return read()
 
-    def steady(self) -> Mapping[str, Any]:
-        """Of the paths lately asked for, those that change only with a frame or a tick."""
+    def prefetch(self, values: dict[str, Any]) -> None:
+        """Put in most of the paths that were lately asked for, at far less cost than by `get`."""
         frame, tick = self._replica.frame, self._replica.scene.clock.tick
         if frame is not self._steady_frame or tick != self._steady_tick:
             self._steady_frame, self._steady_tick = frame, tick
-            self._steady_age = (self._steady_age + 1) % _STEADY_TICKS
-            if not self._steady_age:
+            self._prefetches += 1
+            if not self._prefetches % _PREFETCH_TICKS:
                 self._steady_readers.clear()
+                self._quick_readers.clear()
             self._steady = {path: read() for path, read in self._steady_readers.items()}
-        return self._steady
+        values.update(self._steady)
+        for path, read in self._quick_readers.items():
+            values[path] = read()
+
+    def _forget_readers(self) -> None:
+        self._readers.clear()
+        self._steady_readers.clear()
+        self._quick_readers.clear()
 
     def _reader(self, path: str) -> Callable[[], Any]:
         """A path is taken apart once, since it is read in every frame."""
@@ -114,7 +126,7 @@ class HudModel:
             alone = root == "team" and len(keys) > 1 and keys[1] != "players"
             return partial(self._section, "team.alone" if alone else root, *keys)
         if root == "feed":
-            return lambda: [{**row, "age": self._now - time} for time, row in self._feed]
+            return self._aged_feed
         if root == "cues":
             tag, _, part = rest.rpartition(".")
             return partial(self._cue, tag.lower(), part)
@@ -124,12 +136,16 @@ class HudModel:
             return partial(self._replica.input.held, rest)
         return partial(self._from_abilities, root, rest)
 
+    def _aged_feed(self) -> list[dict[str, Any]]:
+        now = self._now
+        return [{**row, "age": now - time} for time, row in self._feed]
+
     def _refusal_age(self) -> float | None:
         me, dt = self._replica.player, self._replica.scene.clock.dt
         return max(0.0, self._now - me.refusal[1] * dt) if me and me.refusal[0] else None
 
     def colour_of(self, team: int | None) -> tuple[float, float, float]:
-        teams = () if team is None else self._game.experience.teams
+        teams = self._game.experience.teams
         return teams[team - 1].colour if team is not None and 0 < team <= len(teams) else _NO_TEAM
 
     @property
@@ -189,13 +205,13 @@ class HudModel:
         if (last := self._cues.get(tag)) is None:
             return None
         time, cue = last
+        if part == "age":
+            return max(0.0, self._now - time)
         if part == "angle":
             pawn, source = self._replica.pawn, self._replica.scene.actors.get(cue.instigator or 0)
             if pawn is None or source is None or source is pawn:
                 return None
             return wrap_angle(pawn.yaw - angles_of(source.position - pawn.position)[0])
-        if part == "age":
-            return max(0.0, self._now - time)
         return cue.magnitude if part == "magnitude" else None
 
     def _note_cue(self, cue: Cue) -> None:

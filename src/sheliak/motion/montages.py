@@ -159,6 +159,8 @@ class Montages(Component, MontagePlayer):
             return []
         now = self.scene.clock.now if now is None else now
         followed = [playback for playback in self._followed if playback.shows_at(now)]
+        if len(followed) + len(self._own) < 2:
+            return [(p.montage, p.time_at(now)) for p in followed or self._own]
         final = [playback for playback in followed if self._is_final(playback)]
         slots = {p.montage.slot: p for p in final or (*followed, *self._own)}
         return [(p.montage, p.time_at(now)) for _, p in sorted(slots.items())]

@@ -18,13 +18,28 @@ from .quality import QUALITIES
 
 _MAX_SIDE = 8192
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "basic render")
-_UNUSED_TASKS = ("resetPrevTransform", "ivalLoop", "collisionLoop", "audioLoop", "eventManager")
+_UNUSED_TASKS = ("resetPrevTransform", "ivalLoop", "collisionLoop", "audioLoop")
+_MERGED_TASKS = ("dataLoop", "eventManager", "garbageCollectStates")
+_SWEEP_FRAMES = 10
 _USES_X11 = sys.platform not in ("win32", "darwin")
 
 
 class _Base(ShowBase):  # type: ignore[misc]
+    _frames = 0
+
     def createBaseAudioManagers(self) -> None:
         """Sound opens its own device, and only when it is wanted."""
+
+    def begin_frame(self, task: Any) -> Any:
+        """Does the work of `_MERGED_TASKS`, which costs far less as one task."""
+        self.devices.update()
+        self.dgTrav.traverse(self.dataRootNode)
+        self.eventMgr.doEvents()
+        self._frames += 1
+        if not self._frames % _SWEEP_FRAMES:
+            p3d.TransformState.garbage_collect()
+            p3d.RenderState.garbage_collect()
+        return task.cont
 
 
 class Display:
@@ -129,10 +144,10 @@ def open_display(
         base.destroy()
         raise SheliakError(_cannot_draw(offscreen))
     base.disableMouse()
-    for task in _UNUSED_TASKS:
+    for task in (*_UNUSED_TASKS, *_MERGED_TASKS):
         base.taskMgr.remove(task)
-    # Panda3D's own also announces, in every frame, that it has run.
-    base.taskMgr.add(lambda task: base.eventMgr.doEvents() or task.cont, "eventManager")
+    # Under this name, so that Panda3D removes it as it would its own.
+    base.taskMgr.add(base.begin_frame, "eventManager")
     base.setBackgroundColor(0.04, 0.05, 0.08, 1)
     base.camNode.set_active(False)  # Each stage brings its own camera.
     return Display(base, quality)
@@ -145,8 +160,6 @@ def _configure(size: tuple[int, int], title: str) -> None:
         "textures-power-2": "none",
         # Nearly every transform is new, so sharing them and sweeping them up only costs time.
         "transform-cache": "false",
-        # Each frame looks through this share of the render states for unused ones, not all.
-        "garbage-collect-states-rate": "0.1",
         "print-pipe-types": "false",
         "notify-level-device": "fatal",
         "notify-level-x11display": "fatal",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from panda3d import core as p3d
 
-from sheliak.core import Vec3
+from sheliak.core import Triple, Vec3
 from sheliak.gameplay.maps import Map, Planet, Sky
 from sheliak.geometry import shapes
 
@@ -44,6 +44,7 @@ class Scenery:
             weather=(sky.clouds, float(art.low[2]) - _CLOUD_DEPTH),
         )
         self.platforms = [self._body(p.waypoints[0], STILL) for p in level.all_platforms()]
+        self._placed: dict[int, Triple] = {}
         self._spinners = [(self._body(at, STILL), rate) for at, rate in art.spinners]
         bodies = [self._body((0, 0, 0), MOVING), *self.platforms, *(n for n, _ in self._spinners)]
         near = program(quality, "level", "level")
@@ -137,6 +138,11 @@ class Scenery:
         path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
         path.hide(STILL | MOVING)
         return path
+
+    def move_platform(self, index: int, position: Triple) -> None:
+        if self._placed.get(index) != position:
+            self._placed[index] = position
+            self.platforms[index].set_pos(*position)
 
     def update(self, seconds: float) -> None:
         for node, rate in self._spinners:

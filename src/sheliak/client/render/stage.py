@@ -74,7 +74,7 @@ class Stage:
     def move_platform(self, index: int, position: Triple) -> None:
         """`index` counts through the map's `all_platforms()`."""
         if self._scenery:
-            self._scenery.platforms[index].set_pos(*position)
+            self._scenery.move_platform(index, position)
 
     def set_view(self, position: Triple, yaw: float, pitch: float, horizontal_fov: float) -> None:
         self._camera.set_pos_hpr(*position, yaw, pitch, 0)

@@ -37,6 +37,7 @@ class Canvas:
         self._format = _vertex_format()
         self._vertices: list[float] = []
         self._indices: list[int] = []
+        self._shown: list[int] = []
 
     def polygon(self, points: Sequence[Point], paint: Paint, grow: float = 0.0) -> None:
         """Fill an outline, all of which is in view from its first point."""
@@ -97,6 +98,15 @@ class Canvas:
             last = this
 
     def finish(self) -> None:
+        if self._indices and self._indices == self._shown:
+            # The same triangles, as when a bar only shortens.
+            data = self._geoms.modify_geom(0).modify_vertex_data()
+            data.modify_array_handle(0).copy_data_from(array("f", self._vertices))
+        else:
+            self._replace()
+        self._vertices, self._indices, self._shown = [], [], self._indices
+
+    def _replace(self) -> None:
         self._geoms.remove_all_geoms()
         if self._indices:
             data = GeomVertexData("canvas", self._format, Geom.UH_static)
@@ -107,7 +117,6 @@ class Canvas:
             geom = Geom(data)
             geom.add_primitive(triangles)
             self._geoms.add_geom(geom)
-        self._vertices, self._indices = [], []
 
 
 def blend(one: Rgba, other: Rgba, share: float) -> Rgba:

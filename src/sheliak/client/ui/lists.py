@@ -39,17 +39,18 @@ class RepeaterView(View[_R]):
         items = self.kept(found) if isinstance(found, list | tuple) else ()
         while len(self._rows) < len(items):
             self._add_row(scope)
-        context = self.context
-        moving = context.moving
         for item, row, inner, watch in zip(
             items, self._rows, self._scopes, self._watches, strict=False
         ):
-            inner.item, context.moving, changed = item, False, not watch.unchanged(item)
-            row.update(inner, dt, changed)
-            moving |= context.moving
-            if changed and row.shown and not (context.moving or row.stale):
-                watch.remember(item)
-        context.moving = moving
+            inner.item = item
+            row.update(inner, dt, refresh=False)
+            if row.shown and not watch.unchanged(item):
+                context = self.context
+                moving, context.moving = context.moving, False
+                row.refresh(inner, dt)
+                if not (context.moving or row.stale):
+                    watch.remember(item)
+                context.moving |= moving
         for row in self._rows[len(items) :]:
             if row.shown:
                 row.set_shown(False)

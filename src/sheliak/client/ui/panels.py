@@ -1,7 +1,7 @@
 """Views of panels, buttons and modals."""
 
 from math import isfinite, radians, tan
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sheliak.core import Request
 from sheliak.gameplay.hud import Button, Label, Modal, Panel, Scope, Widget
@@ -11,6 +11,7 @@ from sheliak.gameplay.hud.colours import CLEAR, Rgba
 from .canvas import Canvas, blend, divided, rounded_box
 from .layout import stack, stacked_size
 from .view import ALIGNMENTS, Size, View
+from .watch import Watch
 
 _P = TypeVar("_P", bound=Panel)
 _FOCUS_SECONDS = 0.08
@@ -28,6 +29,7 @@ class PanelView(View[_P]):
         self._border = self.bind_colour(panel.border)
         self.children = [context.build(child, self, self.node) for child in self.contents()]
         self._updating = self.children
+        self._watches: list[tuple[Watch, View[Any]]] = []
         self._live_children = [child for child in self.children if child.live]
         self.live |= bool(self._live_children)
         for child in self.children:
@@ -45,9 +47,16 @@ class PanelView(View[_P]):
         if (colours := self.colours(scope, dt)) != self._colours:
             self._colours = colours
             self.repaint()
+        for watch, child in self._watches:
+            watch.update(child, dt)
         for child in self._updating:
             child.update(scope, dt)
-        self._updating = self._live_children
+        if self._updating is self.children:
+            self._updating = live = self._live_children
+            # A widget's main parts seldom change together, so each is watched as the whole is.
+            if self.parent is None and len(live) > 1:
+                self._updating = []
+                self._watches = [(Watch(scope.readings), child) for child in live]
 
     def content_size(self) -> Size:
         shown = [child for child in self.children if child.shown]

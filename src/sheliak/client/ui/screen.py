@@ -159,17 +159,12 @@ class Screen:
             dt = 3600.0  # Nothing fades in again because the window was resized.
         if self._focus.buttons and self.hears_mouse and not self.covered:
             self._focus.hover(self._pointer())
-        readings, rearranged = self._readings, False
+        readings, rearranged, dt = self._readings, False, max(dt, 0.0)
         readings.renew(self.model)
         readings["focus.value"] = None if focus.current is None else focus.current.value
         for root in self._roots:
-            view, watch = root.view, root.watch
-            if not watch.unchanged():
-                self._context.moving = False
-                view.update(watch.scope, max(dt, 0.0))
-                # A new layout can change what a view does, as a ring's size does its steps.
-                if not (self._context.moving or view.stale):
-                    watch.remember()
+            view = root.view
+            root.watch.update(view, dt)
             if view.stale:
                 rearranged |= view.interactive
                 if view.shown:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Generic, TypeVar
 
 from sheliak.gameplay.hud import Composite, Fade, Scope, Widget
@@ -121,7 +122,7 @@ class View(Generic[_W]):
         self.bind(source)
         return colour_reader(source)
 
-    def update(self, scope: Scope, dt: float, refresh: bool = True) -> None:
+    def update(self, scope: Scope, dt: float, *, refresh: bool = True) -> None:
         if self._visible is not None and not self._visible(scope):
             if self.shown:
                 self.set_shown(False)
@@ -230,10 +231,12 @@ class View(Generic[_W]):
     def _bind_fade(self, fade: Fade) -> Callable[[Scope], tuple[float, float]]:
         """Its opacity, and how unsettled it is."""
         read_age = self.bind_number(fade.age)
+        end = inf if fade.hold is None else fade.rise + fade.hold + fade.fall
 
         def fading(scope: Scope) -> tuple[float, float]:
-            age = read_age(scope)
-            return (0.0, 0.0) if age is None else (fade.opacity(age), fade.unsettled(age))
+            if (age := read_age(scope)) is None or age > end:
+                return 0.0, 0.0
+            return fade.opacity(age), fade.unsettled(age)
 
         if any(path.split(".")[0] in ("item", "outer") for path in self.paths):
             return fading

@@ -7,6 +7,8 @@ from typing import Any
 from sheliak.gameplay.hud import Model, Scope
 from sheliak.gameplay.hud.scope import Readings
 
+from .view import View
+
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 _BUSY_FRAMES = 6
 """What changed in two frames running is probably moving, and is not copied for this long."""
@@ -19,7 +21,7 @@ class _NotPlainError(Exception):
 class ScreenReadings(Readings):
     """What all of a screen's widgets read in one frame.
 
-    A model may have `steady()`, which gives many paths' values at once.
+    A model may have `prefetch(values)`, to put in many at once that are likely to be asked for.
     """
 
     def __init__(self) -> None:
@@ -32,8 +34,8 @@ class ScreenReadings(Readings):
     def renew(self, model: Model) -> None:
         self.model = model
         self.clear()
-        if (steady := getattr(model, "steady", None)) is not None:
-            self.update(steady())
+        if (prefetch := getattr(model, "prefetch", None)) is not None:
+            prefetch(self)
 
     def __missing__(self, path: str) -> Any:
         if (derive := self.derived.get(path)) is None:
@@ -54,8 +56,8 @@ class Watch:
         self._wait = 0
         self._held = False
 
-    def unchanged(self) -> bool:
-        """If not, update the widget in `scope`, and then call `remember` unless it is moving."""
+    def update(self, view: View[Any], dt: float) -> None:
+        """Update the view, unless all that it read is as it was."""
         if self._seen is not None:
             readings = self._readings
             # In the order that they were read, so that it asks for nothing the widget would not.
@@ -64,12 +66,18 @@ class Watch:
                     break
             else:
                 self._held = True
-                return True
+                return
             self._seen, self._wait = None, 0 if self._held else _BUSY_FRAMES
         self.scope.refresh()
-        return False
+        context = view.context
+        moving, context.moving = context.moving, False
+        view.update(self.scope, dt)
+        # A new layout can change what a view does, as a ring's size does its steps.
+        if not (context.moving or (view.stale and view.shown)):
+            self._remember()
+        context.moving |= moving
 
-    def remember(self) -> None:
+    def _remember(self) -> None:
         if self._wait:
             self._wait -= 1
             return

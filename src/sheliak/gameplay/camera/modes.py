@@ -1,6 +1,6 @@
 """Ways of looking at a subject."""
 
-from math import atan, degrees
+from math import atan, cos, degrees, radians, sin
 from typing import Annotated
 
 from pydantic import Field
@@ -76,12 +76,16 @@ class ThirdPerson(CameraMode):
     def view(self, subject: Subject, time: float) -> View:
         yaw, pitch = subject.yaw, subject.pitch
         right, forward, up = self.offset
-        position = (
-            self.pivot(subject)
-            + direction_of(yaw - 90.0) * right(pitch)
-            + direction_of(yaw, pitch) * forward(pitch)
-            + direction_of(yaw, pitch + 90.0) * up(pitch)
+        aside, ahead, above, (x, y, z) = (
+            right(pitch),
+            forward(pitch),
+            up(pitch),
+            self.pivot(subject),
         )
+        c, s = cos(radians(pitch)), sin(radians(pitch))
+        level, z = ahead * c - above * s, z + ahead * s + above * c
+        c, s = cos(radians(yaw)), sin(radians(yaw))
+        position = Vec3(x + aside * c - level * s, y + aside * s + level * c, z)
         return View(position, yaw, pitch, self.field_of_view)
 
 

@@ -40,4 +40,4 @@ class SubjectSmoother:
         most = dt / mode.crouch_time if mode.crouch_time else 1.0
         crouch = self._crouch = max(self._crouch - most, min(goal, self._crouch + most))
         eased = crouch * crouch * (3.0 - 2.0 * crouch)
-        return subject._replace(position=(x, y, self._height), crouched=eased)
+        return Subject((x, y, self._height), subject.yaw, subject.pitch, eased, subject.aspect)

@@ -74,7 +74,8 @@ class CameraStack:
         for layer in rest:
             view = view.blend(layer.mode.view(smoothed, layer.time), layer.mode.weight(layer.time))
         # The anchor must be inside the real pawn, so it never lags above it.
-        body = subject._replace(crouched=max(subject.crouched, smoothed.crouched))
+        sunk = smoothed.crouched > subject.crouched
+        body = subject._replace(crouched=smoothed.crouched) if sunk else subject
         view = self._avoid_walls(view, body, dt)
         self.distance = dist(view.position, CameraMode.anchor(mode, body))
         return view
@@ -91,14 +92,16 @@ class CameraStack:
         del layers[:hidden]
 
     def _avoid_walls(self, view: View, body: Subject, dt: float) -> View:
-        mode = next((each.mode for each in reversed(self._layers) if each.mode.collides), None)
+        mode = None
+        for layer in self._layers:
+            mode = layer.mode if layer.mode.collides else mode
         if mode is None or self.tracer is None:
             self._reach = 1.0
             return view
         anchor = mode.anchor(body)
         free = self.tracer.sweep_sphere(anchor, view.position, _probe_radius(view.field_of_view))
         self._reach = min(free, ease(self._reach, free, dt, mode.recover_time))
-        return view._replace(position=anchor.lerp(view.position, self._reach))
+        return View(anchor.lerp(view.position, self._reach), *view[1:])
 
 
 def _probe_radius(field_of_view: float) -> float:
