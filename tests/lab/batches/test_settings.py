@@ -62,3 +62,12 @@ def test_a_sides_data_follows_it_and_replaces_the_rosters():
                 on_a = player.team == job.a_team
                 assert player.skill.id.endswith("hard") == on_a
                 assert player.pawn_data.id.endswith("railgunner") == on_a
+
+
+def test_a_sweep_over_another_games_field_is_warned_of(dice, caplog):
+    for path, warned in ((f"{RULE}.note", False), ("experiences/arena.title", True)):
+        sweeps = ((path, ("a", "b")),)
+        Plan(
+            open_catalog(dice), Settings("dice:experiences/dice", 1, 0, None, None, (), {}, sweeps)
+        )
+        assert ("loads nothing of the feature 'arena'" in caplog.text) == warned

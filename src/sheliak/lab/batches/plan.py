@@ -1,6 +1,7 @@
 """Turns a batch's settings into its matches, refusing whatever is wrong before any is played."""
 
 import json
+import logging
 import os
 import shlex
 import subprocess
@@ -20,6 +21,8 @@ from sheliak.match.catalog import SHIPPED, check_own_features, open_catalog
 from .content import digests
 from .records import Job, Settings
 from .sweeps import OWN_FIELDS, SIDE_FIELDS
+
+log = logging.getLogger("sheliak.batch")
 
 MAX_MATCHES = 100_000
 MAX_VARIANTS = 1_000
@@ -50,7 +53,9 @@ class Plan:
         _check_numbers(settings)
         self.settings = settings
         self._features = catalog.features
-        self._used: dict[str, None] = {}
+        self._loaded: set[str] = set()
+        self._changed: set[str] = set()
+        """The features whose assets its matches load, and those whose fields it sets."""
         self.interactions: dict[str, Any] = {}
         """Those that its matches load, by id."""
         self._check_conflicts(catalog)
@@ -58,7 +63,13 @@ class Plan:
         paths = [path for path, _ in settings.sweeps]
         grid = product(*(values for _, values in settings.sweeps))
         self.variants = [self._variant(catalog, dict(zip(paths, at, strict=True))) for at in grid]
-        self.features = tuple(sorted(catalog.with_dependencies(self._used)))
+        self.features = tuple(sorted(catalog.with_dependencies(self._loaded | self._changed)))
+        for name in sorted(self._changed - set(catalog.with_dependencies(self._loaded))):
+            log.warning(
+                "%s loads nothing of the feature %r, so setting its fields may change no match",
+                settings.experience,
+                name,
+            )
         folders = (catalog.features[name].folder for name in self.features)
         self.folders = tuple(str(folder) for folder in folders if SHIPPED not in folder.parents)
         self.content = digests(catalog, self.features)
@@ -139,8 +150,8 @@ class Plan:
         catalog = open_catalog(folders, overrides, search=False)
         library = Library(catalog, Role.SERVER)
         experience = library.get(self.settings.experience, Experience)
-        changed = [override.asset_id for override in catalog.overrides]
-        self._used |= {name.partition(":")[0]: None for name in (*library.loaded, *changed)}
+        self._loaded |= {name.partition(":")[0] for name in library.loaded}
+        self._changed |= {override.asset_id.partition(":")[0] for override in catalog.overrides}
         self.interactions |= {
             one: library.get(one) for one in library.loaded if ":interactions/" in one
         }
