@@ -80,6 +80,8 @@ def test_each_player_has_their_own_hud_and_seeking_back_leaves_nothing_of_the_fu
         place = session.world.view.position
         press(app, "f")
         assert theatre.following is None and theatre.session.world.view.position == place
+        press(app, "f")
+        assert theatre.following == "Bob"
 
 
 def mangled(random, chunks):

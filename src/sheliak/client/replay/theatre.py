@@ -48,6 +48,8 @@ class Theatre:
         self._wanted = self._someone()
         """Who is followed; None with the free camera, or while there is nobody."""
         self._free = False
+        self._left: int | None = None
+        """Who was followed before the camera was freed."""
         self.feed.player = self._wanted
 
     def close(self) -> None:
@@ -92,7 +94,10 @@ class Theatre:
 
     def toggle_free_camera(self) -> None:
         self._free = not self._free
-        self._wanted = None if self._free else self._someone()
+        if self._free:
+            self._left, self._wanted = self._wanted, None
+        else:
+            self._wanted = self._left if self._left in self._players() else self._someone()
         self.seek(self.tick)
 
     def update(self, dt: float, played: float) -> None:
