@@ -5,7 +5,7 @@ the nearest rival and fires, among 7 bots. The figure is the main thread's CPU t
 but the renderer's draw call, which is made once a simulated second and is not timed. Sound is mixed
 by OpenAL's silent device, on its own thread. Rapier solves ragdolls on another while the main one
 waits, so the time that passed is given too: on an idle machine, it holds that wait. ViZDoom runs
-afterwards, to show how fast the machine was.
+afterwards, to show how fast the machine was. It exits with 1 if the mean is 4 ms or more.
 
     python run.py bench window [--seconds 30] [--shot FILE]
 """
@@ -14,6 +14,7 @@ import argparse
 import contextlib
 import os
 import platform
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ from sheliak.core import angles_of
 from sheliak.gameplay.health import is_alive
 from sheliak.match import Match, open_catalog
 
+MOST_MILLISECONDS = 4.0
 FRAME_RATE = 60
 WARM_UP_SECONDS = 12
 VIZDOOM_TICS = 3500
@@ -156,6 +158,8 @@ def main() -> None:
     print(f"{'Worst':36}{max(frames):6.2f}")
     print(f"{'Mean time that passed':36}{1e3 * stopwatch.passed / len(frames):6.2f}")
     print(f"{'ViZDoom, simulated s per CPU-s':36}{vizdoom_speed():6.0f}")
+    if mean(frames) >= MOST_MILLISECONDS:
+        sys.exit(f"A frame is not under {MOST_MILLISECONDS:g} ms.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from sheliak.content.ids import split_id
 from sheliak.content.staging import Metered
 from sheliak.core import Actor, SheliakError, Triple
 from sheliak.gameplay import Experience
+from sheliak.gameplay.items.definitions import Item
 from sheliak.generate import Body, Prop
 from sheliak.generate.interactions import Interaction
 from sheliak.generate.sounds import Sound
@@ -56,6 +57,9 @@ class Assets:
         for asset in loaded:
             if isinstance(asset, Body | Prop):
                 yield "Building characters and props", partial(self._build, asset)
+            elif isinstance(asset, Item) and asset.equipment and (prop := asset.equipment.prop):
+                # Or the kill feed would stall a frame to draw it.
+                yield "Building characters and props", partial(self.picture, prop.id, (1, 1, 1))
         if self.own_body is not None:
             yield "Teaching your character to move", partial(Animator, self.own_body[0])
         for body_id, style_id in likely_looks(loaded):

@@ -1,7 +1,7 @@
 """One actor with a body, as the window shows it."""
 
 from collections.abc import Callable
-from math import cos, radians, sin
+from math import cos, inf, radians, sin
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,8 @@ _FADE_AFTER = 1.7
 """A ragdoll lies this long before it dissolves."""
 _FADE_SECONDS = 0.5
 _PITCH_EASING = 25.0
+_BOUND_SECONDS = 0.06
+"""A living body cannot leave its bounds in this time."""
 _BLOW = 120.0
 """The impulse of a killing hit, in newton-seconds."""
 
@@ -61,7 +63,7 @@ class Figure:
         self._prop: PropModel | None = None
         self._shown_prop: PropModel | None = None
         """What a montage puts in the hand, or else the prop that the arms hold."""
-        self._socket = ""
+        self._bounded = -inf
         self._yaw = actor.yaw
         self._pitch = 0.0
         self._shown_for = 0.0 if actor.kind == "pawn" else _APPEAR_SECONDS
@@ -113,10 +115,10 @@ class Figure:
             self._animate(self._waited, now, pitch, showing)
             self._waited = 0.0
             character.place(position, yaw)
+        if now - self._bounded > _BOUND_SECONDS or now < self._bounded or self._limp_for:
+            self._bounded = now
+            character.follow_pose()
         character.visible = True
-        character.set_skin(self.animator.skin)
-        if self._shown_prop is not None:
-            character.place_prop(self.animator.socket(self._socket))
         if self._shown_for > _APPEAR_SECONDS and not self._limp_for:
             character.dissolve(self.fade)
             return
@@ -130,7 +132,9 @@ class Figure:
         # A player's own body does not take on the manner of the one that it replaces.
         style_id = "" if assets.own_body and rig is assets.own_body[0] else appearance.style_id
         style = assets.library.get(style_id, AnimationStyle) if style_id else None
-        return self._stage.add_character(rig), Animator(rig, style)
+        character, animator = self._stage.add_character(rig), Animator(rig, style)
+        animator.write_to(character.skin, character.prop_matrix, socket_for("unarmed"))
+        return character, animator
 
     def _change_body(self) -> None:
         self._hold("")
@@ -148,8 +152,11 @@ class Figure:
             self._prop_ids = prop_id, shown_id
             self._prop = self._assets.prop(prop_id) if prop_id else None
             self._shown_prop = self._assets.prop(shown_id) if shown_id else self._prop
-            self._socket = socket_for(self._shown_prop.hold) if self._shown_prop else ""
-            self.character.hold(self._shown_prop)
+            character = self.character
+            character.hold(self._shown_prop)
+            if self._shown_prop is not None:
+                socket = socket_for(self._shown_prop.hold)
+                self.animator.write_to(character.skin, character.prop_matrix, socket)
 
     def _animate(self, dt: float, now: float, pitch: float | None, showing: _Showing) -> None:
         actor, prop = self.actor, self._prop

@@ -12,6 +12,7 @@ PadValue = float | tuple[float, float]
 Feed = Callable[[str, Any], object]
 
 _Axis = InputDevice.Axis
+_GAMEPAD = InputDevice.DeviceClass.gamepad
 _BUTTONS = {
     "pad_a": GamepadButton.face_a(),
     "pad_b": GamepadButton.face_b(),
@@ -62,7 +63,9 @@ class Gamepads:
         self.second = self.connected[0] if second and self.connected else None
 
     def poll(self, *, heard: bool = True) -> None:
-        present = list(self._manager.get_devices(InputDevice.DeviceClass.gamepad))
+        present = list(self._manager.get_devices(_GAMEPAD))
+        if not (present or self.connected):
+            return
         kept = [pad for pad in self.connected if pad in present]
         new = [pad for pad in present if pad not in kept]
         lost, self.connected = len(kept) < len(self.connected), kept + new

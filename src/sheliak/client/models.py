@@ -23,11 +23,14 @@ class ModelView:
         self._base: Ornament | None = None
         if model.base is not None:
             self._base = stage.add_ornament(assets.prop(model.base.id).mesh)
-        self._lively = bool(model.spin or model.bob or model.pulse)
+        self.moving = True
+        """Whether it needs `follow` again before the next tick."""
+        self.lively = True
+        """Whether it needs `animate`."""
         self._prop_id = ""
         self._last: object = None
         self._position = model.actor.position
-        self._travelled = 0.0
+        self._yaw = self._travelled = 0.0
         self._pitch = 0.0
         self._age = 0.0
         self._grown = 1.0
@@ -37,37 +40,41 @@ class ModelView:
             if part is not None:
                 part.close()
 
-    def update(self, dt: float, position: Vec3, yaw: float, team_colour: Triple) -> None:
+    def follow(self, position: Vec3, yaw: float, team_colour: Triple) -> None:
         model = self._model
         prop_id = model.shown_prop or (model.prop.id if model.prop else "")
         state = (prop_id if model.visible else "", position, yaw, model.tint, team_colour)
-        changed = state != self._last
-        if changed:
-            self._show(state[0])
-            self._last = state
-        elif not self._lively and self._grown >= 1.0:
+        if state == self._last:
+            self.moving = position != model.actor.position or yaw != model.actor.yaw
             return
-        self._age += dt
-        self._grown = min(1.0, self._grown + dt / _GROW_SECONDS)
-        if changed:
-            self._travelled += (step := dist(position, self._position))
-            if model.points and step > 1e-4:
-                self._pitch = angles_of(position - self._position)[1]
-            self._position = position
-        colour = model.tint or model.colour or team_colour
-        if self._base is not None and changed:
+        self._show(state[0])
+        self._last, self.moving, self.lively = state, True, True
+        self._travelled += (step := dist(position, self._position))
+        if model.points and step > 1e-4:
+            self._pitch = angles_of(position - self._position)[1]
+        self._position, self._yaw = position, yaw
+        if self._base is not None:
             self._base.place(position, yaw)
-            self._base.set_team_colour(colour)
+        for part in (self._prop, self._base):
+            if part is not None:
+                part.set_team_colour(model.tint or model.colour or team_colour)
+
+    def animate(self, dt: float) -> None:
+        model = self._model
+        age = self._age = self._age + dt
+        if self._grown < 1.0:
+            self._grown = min(1.0, self._grown + dt / _GROW_SECONDS)
+        elif not (model.spin or model.bob or model.pulse):
+            self.lively = False
         if self._prop is not None:
-            (x, y, z), (right, ahead, up) = position, model.offset
-            swell = 1.0 + model.pulse * sin(self._age * _PULSE_RATE)
+            (x, y, z), (right, ahead, up) = self._position, model.offset
+            swell = 1.0 + model.pulse * sin(age * _PULSE_RATE)
             self._prop.place(
-                (x + right, y + ahead, z + up + model.bob * sin(self._age * _BOB_RATE)),
-                yaw + model.spin * self._age,
+                (x + right, y + ahead, z + up + model.bob * sin(age * _BOB_RATE)),
+                self._yaw + model.spin * age,
                 self._pitch - model.tumble * self._travelled,
                 max(model.scale * swell * self._grown, 1e-3),
             )
-            self._prop.set_team_colour(colour)
 
     def _show(self, prop_id: str) -> None:
         if prop_id == self._prop_id:

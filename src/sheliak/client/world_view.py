@@ -86,11 +86,11 @@ class WorldView:
             self._ragdolls().step(dt)
         # Actors come and go with a frame or a tick, or by an edit while the match is paused.
         moment = (replica.frame and replica.frame.tick, clock.tick, len(replica.scene.actors))
-        if moment != self._surveyed or not dt:
+        if renewed := moment != self._surveyed or not dt:
             self._surveyed = moment
             self._survey()
         self._update_figures(dt, now, blend)
-        self._update_models(dt, blend)
+        self._update_models(dt, blend, renewed)
         self._lasting.update(dt, blend)
 
         own = place = None
@@ -147,12 +147,17 @@ class WorldView:
                 figures[actor.id] = Figure(
                     actor, look.body.id, self._stage, self._assets, self._ragdolls
                 )
+        for figure in figures.values():
+            figure.character.set_team_colour(self._hud.colour_of(figure.actor.team))
 
-    def _update_models(self, dt: float, blend: float) -> None:
+    def _update_models(self, dt: float, blend: float, renewed: bool) -> None:
         pose, colour_of = self._replica.pose, self._hud.colour_of
         for model, view in self._models.items():
-            position, yaw = pose(model.actor, blend)
-            view.update(dt, position, yaw, colour_of(model.actor.team))
+            if renewed or view.moving:
+                position, yaw = pose(model.actor, blend)
+                view.follow(position, yaw, colour_of(model.actor.team))
+            if view.lively:
+                view.animate(dt)
 
     def _update_figures(self, dt: float, now: float, blend: float) -> None:
         replica, figures = self._replica, self._figures
@@ -164,7 +169,6 @@ class WorldView:
             detail = Detail(self.view, self._stage.aspect, len(figures))
         for figure in figures.values():
             actor = figure.actor
-            figure.character.set_team_colour(self._hud.colour_of(actor.team))
             position, yaw = replica.pose(actor, blend)
             figure.interval = detail.interval(position) if detail and actor is not steered else 0.0
             if actor is steered and (hero := actor.find(Hero)) and hero.facing == "view":

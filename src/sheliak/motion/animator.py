@@ -6,7 +6,7 @@ from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..core import SheliakError, Triple, Vec3, did_you_mean, wrap_angle
 from ..geometry.transforms import Floats, to_matrices
@@ -17,6 +17,7 @@ from .humanoid import SIDES, Humanoid
 from .layering import BODY, pose_body
 from .locomotion import Locomotion
 from .matching import Matcher
+from .matching.unchecked import unchecked
 from .mixer import Mixer
 from .montage import Montage
 from .overlay import Overlay
@@ -62,8 +63,7 @@ class Animator:
         self.style = style or AnimationStyle()
         self.detailed = True
         """If not, a body that is only walking about unarmed shows the matched pose as it is."""
-        self.skin = np.zeros((len(rig.skeleton), 4, 4), np.float32)
-        """Takes the mesh's vertices to their posed places. Each update writes it in place."""
+        self._skin = np.zeros((len(rig.skeleton), 4, 4), np.float32)
         self.joints: Floats = np.empty(0)
         """J × 4 × 4: each joint's frame."""
         self.footfalls: tuple[str, ...] = ()
@@ -71,6 +71,8 @@ class Animator:
         body = self._body = Humanoid(rig.skeleton)
         self._pose = blank_pose(body)
         self._inverse_binds = np.array(rig.inverse_binds, np.float64, order="C")
+        self._prop_frame, self._prop = np.identity(4)[None].copy(), np.zeros((1, 4, 4), np.float32)
+        self._prop_joint = 0
         self._mixer = Mixer(rig)
         states, given = BODY.copy(), INPUT.copy()
         state, self._given = states[0], given.view(np.uint8).data
@@ -87,7 +89,7 @@ class Animator:
             *(matcher.pose.rotations, matcher.rotations, matcher.positions),
             *(self._pose, leg_rows(body), arm_rows(body)),
             *(np.array(body.torso, np.int64), np.array(body.others, np.int64)),
-            *(self._inverse_binds, self.skin),
+            *(self._inverse_binds, self._prop_frame),
         )
         self._covering = Covering(rig.skeleton)
         self._holding = Holding(state["holding"], body, rig.sockets)
@@ -100,8 +102,14 @@ class Animator:
         }
         self._yaw: float | None = None
         self._ragdoll: RagdollBinding | None = None
+        self._pose_body = pose_body
         self.update(0.0, AnimationInput())
-        self._yaw = None
+        self._yaw, self._pose_body = None, unchecked(pose_body)
+
+    @property
+    def skin(self) -> NDArray[np.float32]:
+        """Takes the mesh's vertices to their posed places. Each update writes it in place."""
+        return self._skin
 
     @property
     def matcher(self) -> Matcher:
@@ -155,9 +163,9 @@ class Animator:
         over = (covered, self.detailed, self._mixer.show(montages, blend))
         _INPUT.pack_into(self._given, 0, *motion, grounded, crouched, aiming, *wish, *over)
         self._locomotion.update("crouched" if crouched else self._stance)
-        joints = self.joints = np.empty(self.skin.shape)
-        arrays = (*self._arrays, *self._mixer.arrays, joints)
-        self.footfalls = _FOOTFALLS[pose_body(*arrays)]
+        joints = self.joints = np.empty(self._skin.shape)
+        arrays = (*self._arrays, self._skin, self._prop, *self._mixer.arrays, joints)
+        self.footfalls = _FOOTFALLS[self._pose_body(*arrays)]
         if self._tail:
             self._tail.advance(dt, velocity, turned)
         if covered >= 1.0:
@@ -169,11 +177,19 @@ class Animator:
             self._show(joints)
 
     def socket(self, name: str) -> Floats:
-        if name not in self._sockets:
-            raise SheliakError(f"there is no socket {name!r}{did_you_mean(name, self._sockets)}")
-        joint, frame = self._sockets[name]
+        joint, frame = self._socket(name)
         matrix: Floats = frame.dot(self.joints[joint])
         return matrix
+
+    def write_to(self, skin: NDArray[np.float32], prop: NDArray[np.float32], socket: str) -> None:
+        """From now on write the skin, and a socket's matrix, straight into a renderer's arrays."""
+        for array, shape in ((skin, self._skin.shape), (prop, (4, 4))):
+            if array.shape != shape or array.dtype != np.float32 or not array.flags.carray:
+                raise SheliakError(f"an animator writes to a plain float32 array of shape {shape}")
+        self._prop_joint, self._prop_frame[0] = self._socket(socket)
+        self._state["prop_joint"] = self._prop_joint
+        self._skin, self._prop = skin, prop[None]
+        self._write(self.joints)
 
     def ragdoll_bones(self, world_matrix: ArrayLike) -> tuple[RagdollBone, ...]:
         """The present pose as rigid bodies, for a model that stands at `world_matrix`."""
@@ -199,7 +215,17 @@ class Animator:
         if self._tail:
             self._tail.pose(joints)
         self.joints = joints
-        write_skin(self._inverse_binds, np.ascontiguousarray(joints), self.skin)
+        self._write(joints)
+
+    def _write(self, joints: Floats) -> None:
+        joints = np.ascontiguousarray(joints)
+        write_skin(self._inverse_binds, joints, self._skin)
+        write_skin(self._prop_frame, joints[self._prop_joint :], self._prop)
+
+    def _socket(self, name: str) -> tuple[int, Floats]:
+        if name not in self._sockets:
+            raise SheliakError(f"there is no socket {name!r}{did_you_mean(name, self._sockets)}")
+        return self._sockets[name]
 
 
 def _check_finite(total: float) -> None:

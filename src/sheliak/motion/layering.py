@@ -38,6 +38,7 @@ BODY = record(
     hunch=0.0,
     jump_seconds=1.0,
     fall_seconds=1.0,
+    prop_joint=0.0,
 )
 
 
@@ -61,8 +62,8 @@ def _leave_and_land(body: Record, dt: float, grounded: bool, vz: float) -> float
 _ROW, _ROWS, _VIEW, _MATRICES = f8[::1], f8[:, ::1], f8[:, :], f8[:, :, ::1]
 _SIGNATURE = i8(
     *(numba.typeof(BODY), numba.typeof(INPUT), numba.typeof(STEPPING), STATES),
-    *(_VIEW, _VIEW, _VIEW, _ROWS, _ROWS, _ROWS, i8[::1], i8[::1], _MATRICES, f4[:, :, ::1]),
-    *(_ROW, _ROWS, _ROWS, _ROW, _MATRICES),
+    *(_VIEW, _VIEW, _VIEW, _ROWS, _ROWS, _ROWS, i8[::1], i8[::1], _MATRICES, _MATRICES),
+    *(f4[:, :, ::1], f4[:, :, ::1], _ROW, _ROWS, _ROWS, _ROW, _MATRICES),
 )
 
 
@@ -81,7 +82,9 @@ def pose_body(
     torso: Any,
     others: Any,
     inverse_binds: Floats,
+    prop_frame: Floats,
     skin: Any,
+    prop: Any,
     row: Floats,
     rows: Floats,
     parts: Floats,
@@ -136,4 +139,5 @@ def pose_body(
         take_matched(stepping, positions, rotations, pose)
     write_joints(pose, joints)
     write_skin(inverse_binds, joints, skin)
+    write_skin(prop_frame, joints[int(body.prop_joint) :], prop)
     return landed

@@ -5,7 +5,6 @@ or a teleport is nothing to it, and the part of a mouse flick that no legs could
 """
 
 from math import atan2, cos, degrees, exp, hypot, radians, sin
-from typing import Any
 
 import numba
 
@@ -15,6 +14,8 @@ from ..geometry.transforms import Floats
 from .foresight import FORESIGHT, guess
 from .matching import Matcher, Tuning
 from .matching.following import STATES
+from .matching.matcher import CAPSULE
+from .matching.unchecked import unchecked
 from .records import INPUT, Record, Records, chase, record, spring
 from .rehearsal import recording
 from .rehearsal.library import movement_database
@@ -72,7 +73,9 @@ class Locomotion:
     def __init__(self, rig: Rig, style: AnimationStyle, given: Records) -> None:
         self.matcher = Matcher(movement_database(rig, style), TUNING)
         self.state = STEPPING.copy()
-        self._records = (self.state, given, self.matcher.record)
+        self._records = (self.state, given, self.matcher.record, self.matcher.capsule)
+        _steer(*self._records)
+        self._steer = unchecked(_steer)
         self.reset()
 
     def reset(self) -> None:
@@ -88,9 +91,8 @@ class Locomotion:
             state["late"] = step / 2 - (state["since_step"] + step / 2) % step
 
     def update(self, stance: str) -> None:
-        played, position, yaw, velocity, wish, goal, wanted = _steer(*self._records)
-        tags = (stance, pace_of(wanted), *self._first_tags)
-        self.matcher.update(played, position, yaw, velocity, wish, goal, tags)
+        played, wanted = self._steer(*self._records)
+        self.matcher.advance(played, (stance, pace_of(wanted), *self._first_tags))
         self._first_tags = ()
 
     def trajectory(self) -> list[Triple]:
@@ -155,15 +157,15 @@ def _turn(state: Record, dt: float, turned: float, wish_x: float, wish_y: float)
     return chase(facing, state.goal, dt)
 
 
-_ARGUMENTS: Any = (numba.typeof(STEPPING), numba.typeof(INPUT), STATES)
+_ARGUMENTS = (numba.typeof(STEPPING), numba.typeof(INPUT), STATES, numba.from_dtype(CAPSULE)[::1])
 
 
-@kernel(_ARGUMENTS)
+@kernel(numba.types.UniTuple(numba.f8, 2)(*_ARGUMENTS))
 def _steer(
-    states: Records, inputs: Records, matches: Records
-) -> tuple[float, Triple, float, Triple, Triple, float, float]:
-    """The arguments of the matcher's update, and then the desired speed."""
-    state, given, contacts = states[0], inputs[0], matches[0].contacts
+    states: Records, inputs: Records, matches: Records, capsules: Records
+) -> tuple[float, float]:
+    """Fill in the matcher's capsule. Gives the seconds to play, and the desired speed."""
+    state, given, contacts, capsule = states[0], inputs[0], matches[0].contacts, capsules[0]
     dt, vx, vy = given.dt, given.vx, given.vy
     wx, wy = (given.wish_x, given.wish_y) if given.wished else guess(state.foresight, dt, vx, vy)
     speed, wanted = hypot(vx, vy), hypot(wx, wy)
@@ -181,6 +183,7 @@ def _steer(
         state.late -= hurry
         state.played += hurry
     ahead = state.turn_rate * state.facing_halflife
-    wx, wy = _turned(wx, wy, state.aim + ahead)
-    goal = state.goal + ahead * state.turning
-    return state.played, (state.x, state.y, 0.0), yaw, (vx, vy, 0.0), (wx, wy, 0.0), goal, wanted
+    capsule.x, capsule.y, capsule.yaw, capsule.vx, capsule.vy = state.x, state.y, yaw, vx, vy
+    capsule.desired_vx, capsule.desired_vy = _turned(wx, wy, state.aim + ahead)
+    capsule.desired_yaw = state.goal + ahead * state.turning
+    return state.played, wanted

@@ -153,6 +153,8 @@ class Character:
         self._node.set_shader_inputs(skin=skin, looks=looks)
         self._skin = matrices.reshape(-1, 4, 4)
         self._skin[:] = np.eye(4)
+        self.skin, self.prop_matrix = self._skin[:count], self._skin[_HAND]
+        """What is drawn. Whoever writes these in place calls `follow_pose` as the body moves."""
         self._bytes = self._skin.data.cast("B")
         self._looks[0, :3], self._looks[1, 0] = _NO_TEAM, -1e3
         self._held: PropModel | ColouredMesh | None = None
@@ -179,7 +181,10 @@ class Character:
     def set_skin(self, matrices: Array) -> None:
         """Joints × 4 × 4, as an animator gives them."""
         self._skin[: len(matrices)] = matrices
-        # A ragdoll can tumble far from where the body was placed.
+        self.follow_pose()
+
+    def follow_pose(self) -> None:
+        """Keep its bounds around it: a ragdoll can tumble far from where the body was placed."""
         middle = self._skinned(self._middle, self._middle_joint)
         if dist(middle, self._centre) > _SLACK:
             self._bound(Vec3(*middle))

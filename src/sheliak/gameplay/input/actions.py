@@ -89,6 +89,11 @@ class ActionMapper:
     def has_chords(self) -> bool:
         return any(live.chord for live in self._awake)
 
+    @property
+    def timed(self) -> bool:
+        """Whether what fires may change with time alone."""
+        return any(live.chord or live.mapping.trigger == "hold" for live in self._awake)
+
     def _step_chord(self, live: LiveMapping, time: float) -> Pair | None:
         allowed = any(other.pressing and other.action == live.chord for other in self._awake)
         if allowed and live.key in self._keys:

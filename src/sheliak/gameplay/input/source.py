@@ -140,7 +140,8 @@ class InputSource:
         elif _finite("a time", time) > last:
             self._time = time
             self._turn_steadily(time - last)
-            self._evaluate()
+            if self._mapper.timed:
+                self._evaluate()
 
     def release_all(self) -> None:
         """Let go of every key, and drop presses not yet sent. No tap or release trigger fires."""

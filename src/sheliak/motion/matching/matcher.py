@@ -16,11 +16,22 @@ from .database import ClipRange, Database
 from .following import follow_capsules
 from .records import DESIRED_VX, DESIRED_YAW, FACES_TRAVEL, LOCAL, POSITION, VX, WORLD, YAW
 from .settings import DEFAULT_TUNING, Tuning
+from .unchecked import unchecked
 
 MAX_CHARACTERS = 100_000
 # A longer pause is played as this one.
 _LONGEST_STEP = 1.0
 _CAPSULE = Struct(f"{records.CAPSULE_WIDTH}d")
+_COLUMNS = ("x", "y", "z", "yaw", "vx", "vy", "desired_vx", "desired_vy", "desired_yaw")
+CAPSULE = np.dtype(
+    {
+        "names": _COLUMNS,
+        "formats": ["f8"] * len(_COLUMNS),
+        "offsets": [8 * getattr(records, name.upper()) for name in _COLUMNS],
+        "itemsize": _CAPSULE.size,
+    }
+)
+"""A capsule's row, as a record."""
 # The first two fields of a state.
 _REQUEST = Struct("q?")
 _FOOTFALLS = ((), (0,), (1,), (0, 1))
@@ -68,6 +79,10 @@ class Matchers:
         self._posing = (*shared, database.rotations, *bones, database.legs)
         self._everyone = self._rows(slice(None))
         self._views: dict[int, Matcher] = {}
+        # Nobody is active yet, so this step only checks the arrays' types.
+        self._follow = follow_capsules
+        self._step(0.0, self._everyone)
+        self._follow, self._pose = unchecked(self._follow), self._pose and unchecked(self._pose)
 
     def __len__(self) -> int:
         return len(self._states)
@@ -117,7 +132,7 @@ class Matchers:
             raise SheliakError(f"a matcher's time step must be finite and 0 or more, not {dt}")
         dt = min(float(dt), _LONGEST_STEP)
         states, capsules, features, trajectories, joints = rows
-        wild = follow_capsules(dt, states, capsules, features, trajectories, *self._following)
+        wild = self._follow(dt, states, capsules, features, trajectories, *self._following)
         if wild >= 0:
             numbers = capsules[wild, :FACES_TRAVEL].tolist()
             raise SheliakError(f"a capsule needs finite numbers, below a billion, not {numbers}")
@@ -140,6 +155,8 @@ class Matcher:
     """The playing frame's pose features, then the predicted trajectory's. Not normalised."""
     record: NDArray[Any]
     """Its row of `records.STATE`, for other kernels to read."""
+    capsule: NDArray[Any]
+    """One `CAPSULE`, which another kernel may fill in before `advance`."""
 
     def __init__(
         self, database: Database, tuning: Tuning = DEFAULT_TUNING, *, pose: bool = True
@@ -155,7 +172,7 @@ class Matcher:
         self._request = states.view(np.uint8).data
         self._fields = {name: states[name] for name in records.STATE.names or ()}
         _, capsule, self.features, self.trajectory, joints = (a[0] for a in self._rows)
-        self._capsule = capsule.data
+        self._capsule, self.capsule = capsule.data, capsule.view(CAPSULE)
         self.pose = Pose(joints[:, LOCAL : LOCAL + 4], states["origin"][0])
         self.rotations = joints[:, WORLD : WORLD + 4]
         self.positions = joints[:, POSITION : POSITION + 3]
@@ -174,6 +191,10 @@ class Matcher:
         x, y, z = position
         wish = (desired_velocity[0], desired_velocity[1], desired_yaw or 0.0, desired_yaw is None)
         _CAPSULE.pack_into(self._capsule, 0, x, y, z, yaw, velocity[0], velocity[1], *wish)
+        self.advance(dt, tags)
+
+    def advance(self, dt: float, tags: Sequence[str] = ()) -> None:
+        """As `update`, with what `capsule` holds."""
         _REQUEST.pack_into(self._request, 0, self.database.mask_of(tags), True)
         self._step(dt, self._rows)
 
