@@ -51,7 +51,7 @@ class Visit:
             self.address = self.host.address()
         if self._dialling is None:
             # The handshake, which the server times, thus begins after the window's first frame.
-            self._dialling = self.address and self._dial(self.address)
+            self._dialling = self._dial(self.address) if self.address else None
             return
         connection = self.connection = self.connection or self._dialling.result()
         if connection is None:
