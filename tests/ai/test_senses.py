@@ -206,3 +206,11 @@ def test_reports_must_be_finite():
         here.perception.report_noise(here.enemy, (0, float("nan"), 0))
     with pytest.raises(SheliakError, match="finite"):
         here.perception.report_damage(here.me, here.enemy, float("inf"))
+
+
+def test_a_maximum_age_that_is_lowered_counts_at_once():
+    here = Range((0, 5, 0), sight_max_age=60, hearing_max_age=60, damage_max_age=60)
+    here.sense()
+    assert here.sense(2, at=(0, -5, 0)).known
+    here.senses.sight_max_age = 1
+    assert here.sense() is None

@@ -61,13 +61,14 @@ class Abilities:
         grant = self.grants[number] = Grant(system, plan, level, input, source, number)
         if input:
             _enter(self.by_input, input, grant)
-        self._watch_triggers(grant)
+        if plan.triggers:
+            self._watch_triggers(grant)
         return grant
 
     def redefine(self, grant: Grant, ability: Ability) -> None:
         """Give a grant an edited definition. It keeps its number, its input and its cooldown."""
         grant._triggers.close()
-        _strike(self._by_event, grant)
+        self._strike_events(grant)
         grant._plan = self._system.world._plans.ability(ability)
         grant._rules = grant._plan.rules(self._system.relationships)
         self._watch_triggers(grant)
@@ -97,15 +98,29 @@ class Abilities:
     def forget(self, grant: Grant) -> None:
         del self.grants[grant.number]
         self.elsewhere.pop(grant.number, None)
-        _strike(self.by_input, grant)
-        _strike(self._by_event, grant)
+        for tag, grants in self.by_input.items():
+            if grant in grants:
+                _strike(self.by_input, tag, grant)
+                break
+        if grant._plan.triggers:
+            self._strike_events(grant)
+
+    def _strike_events(self, grant: Grant) -> None:
+        for trigger in grant._plan.triggers:
+            if trigger.event:
+                _strike(self._by_event, trigger.event.lower(), grant)
 
     def send(self, event: Event, key: int) -> int:
         """Wake the abilities that wait for an event, then start those that it triggers."""
-        emit(self.events, event)
-        found = [grant for tag in lineage(event.tag) for grant in self._by_event.get(tag, ())]
-        target = event.get("target")
-        return sum(bool(grant._activate(target, event, key)) for grant in dict.fromkeys(found))
+        if self.events.listeners:
+            emit(self.events, event)
+        found: tuple[Grant, ...] = ()
+        for tag in lineage(event.tag):
+            found += self._by_event.get(tag, ())
+        started = 0
+        for grant in dict.fromkeys(found) if len(found) > 1 else found:
+            started += grant._activate(event.get("target"), event, key).reason is None
+        return started
 
     def blocker(self) -> str:
         """The name of a blocking ability that runs, or nothing."""
@@ -134,10 +149,8 @@ def _enter(table: dict[str, tuple[Grant, ...]], tag: str, grant: Grant) -> None:
     table[tag.lower()] = (*table.get(tag.lower(), ()), grant)
 
 
-def _strike(table: dict[str, tuple[Grant, ...]], grant: Grant) -> None:
-    for key, grants in tuple(table.items()):
-        if grant in grants:
-            table[key] = tuple([kept for kept in grants if kept is not grant])
+def _strike(table: dict[str, tuple[Grant, ...]], key: str, grant: Grant) -> None:
+    table[key] = tuple([kept for kept in table[key] if kept is not grant])
 
 
 def _on_tag(grant: Grant, trigger: Trigger, tag: str, count: int) -> None:

@@ -129,11 +129,12 @@ class Activation:
 
     def commit(self) -> None:
         """Pay the cost and start the cooldown. If that fails, the ability ends here."""
-        if commit(self).reason is not None:
+        if commit(self) is not None:
             self.abort()
 
     def try_commit(self) -> Outcome:
-        return commit(self)
+        failure = commit(self)
+        return Outcome(self.grant, None, "", self) if failure is None else failure
 
     def wait(self, seconds: float = 0.0) -> Wait[None]:
         return self.system.scene.clock.wait(seconds)
@@ -370,8 +371,9 @@ class Activation:
             count_tags(system.tags, tags, -1)
         grant.active = None
         if self._actor is not None:
+            ability, cancelled = grant._plan.label, self.cancelled
             system.scene.messages.send(
-                "Ability.Ended", actor=self._actor, ability=grant.name, cancelled=self.cancelled
+                "Ability.Ended", actor=self._actor, ability=ability, cancelled=cancelled
             )
         if system.ended.listeners:
             emit(system.ended, self)

@@ -54,7 +54,7 @@ class Grant:
         self.active: Activation | None = None
         self.closed = False
         self._plan = plan
-        self._rules = plan.rules(system.relationships)
+        self._rules = plan.rules(system._relationships)
         self._triggers = HandleGroup()
         self._transient = False
 
@@ -97,7 +97,8 @@ class Grant:
         if self.closed:
             return
         self.closed = True
-        self._triggers.close()
+        if self._triggers._members:
+            self._triggers.close()
         self.system._abilities.forget(self)
         if self.active is not None:
             self.active.cancel(force=True)
@@ -130,7 +131,7 @@ class Grant:
             return Outcome(self, Failure.REVOKED, "it is no longer granted")
         if plan.needs_avatar and not system._has_owner():
             return Outcome(self, Failure.OWNER, "there is no avatar")
-        if system.tags.has(plan.cooldown_key, exact=True):
+        if plan.cooldown_key in system.tags._exact:
             return Outcome(self, Failure.COOLDOWN, plan.cooldown_tag)
         use = Activation(self, target, event, key)
         try:
@@ -151,12 +152,12 @@ class Grant:
 
     def _tag_obstacle(self) -> str:
         system, rules = self.system, self._rules
-        tags, abilities = system.tags, system._abilities
+        tags, abilities = system.tags._counts, system._abilities
         for tag in rules.required:
-            if tag not in tags:
+            if tag.lower() not in tags:
                 return f"needs {tag}"
         for tag in rules.blocked:
-            if tag in tags:
+            if tag.lower() in tags:
                 return f"blocked by {tag}"
         if keys := self._plan.keys:
             for use in abilities.running:

@@ -22,8 +22,8 @@ class Inputs:
         self.held: dict[str, None] = {}
         self.queue: list[tuple[str, bool]] = []
 
-    def change(self, tag: str, down: bool) -> None:
-        key = tag.lower()
+    def change(self, key: str, down: bool) -> None:
+        """`key` is a tag in lower case."""
         if down:
             self.held[key] = None
         else:
@@ -33,7 +33,8 @@ class Inputs:
         self.queue.append((key, down))
 
     def is_held(self, tag: str | None) -> bool:
-        return tag is not None and tag.lower() in self.held and _BLOCKED not in self._system.tags
+        held = tag is not None and tag.lower() in self.held
+        return held and _BLOCKED not in self._system.tags._counts
 
     def clear(self) -> None:
         self.queue = [(key, False) for key in self.held] + [c for c in self.queue if not c[1]]
@@ -41,21 +42,23 @@ class Inputs:
 
     def process(self) -> None:
         system = self._system
-        by_input, tags, key = system._abilities.by_input, system.tags, system.prediction_key
-        tried: list[Grant] = []
-        queue, self.queue = self.queue, []
-        for tag, down in queue:
-            # A release always gets through, or an ability that waits for it would never end.
-            if down and _BLOCKED in tags:
-                continue
-            for grant in by_input.get(tag, ()):
-                use = grant.active
-                if use is not None:
-                    if use._input is not None:
-                        emit(use._input, down)
-                elif down and not grant._plan.on_spawn and grant not in tried:
-                    tried.append(grant)
-                    grant._activate(None, None, key)
+        by_input, key = system._abilities.by_input, system.prediction_key
+        tags = system.tags._counts
+        tried: tuple[Grant, ...] = ()
+        if queue := self.queue:
+            self.queue = []
+            for tag, down in queue:
+                # A release always gets through, or an ability that waits for it would never end.
+                if tag not in by_input or (down and _BLOCKED in tags):
+                    continue
+                for grant in by_input[tag]:
+                    use = grant.active
+                    if use is not None:
+                        if use._input is not None:
+                            emit(use._input, down)
+                    elif down and not grant._plan.on_spawn and grant not in tried:
+                        tried += (grant,)
+                        grant._activate(None, None, key)
         for tag in tuple(self.held):
             for grant in by_input.get(tag, ()):
                 idle = grant.active is None and grant._plan.while_held and grant not in tried

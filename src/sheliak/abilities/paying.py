@@ -65,13 +65,14 @@ def check_cost(use: "Activation") -> str:
     return ""
 
 
-def commit(use: "Activation") -> Outcome:
+def commit(use: "Activation") -> Outcome | None:
+    """Returns why it failed, if it did."""
     grant, system = use.grant, use.system
     plan, journal = grant._plan, system._journal
     # A `finally` may still commit, to start the cooldown when the ability ends.
     if use._task is None or (use._stopping and not use._task.closed):
         return Outcome(grant, Failure.REVOKED, "it is not running")
-    if system.tags.has(plan.cooldown_key, exact=True):
+    if plan.cooldown_key in system.tags._exact:
         return grant._fail(Outcome(grant, Failure.COOLDOWN, plan.cooldown_tag))
     refunds: list[Callable[[], object]] = []
     amounts = []
@@ -108,7 +109,7 @@ def commit(use: "Activation") -> Outcome:
     if journal is not None:
         for refund in refunds:
             use.on_reject(refund)
-    return Outcome(grant, None, "", use)
+    return None
 
 
 def _refund(use: "Activation", refunds: list[Callable[[], object]]) -> None:

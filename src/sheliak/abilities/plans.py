@@ -1,6 +1,7 @@
 """What is worked out once for each definition, so that using it is quick."""
 
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..core import SheliakError
@@ -67,7 +68,8 @@ class EffectPlan:
         )
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rules:
     """An ability's tags once a relationship table has added to them."""
 
     required: tuple[str, ...]
@@ -99,8 +101,16 @@ class AbilityPlan:
             Trigger(event=trigger) if isinstance(trigger, str) else trigger
             for trigger in ability.triggers
         )
+        self._last_rules: tuple[object, Rules] | None = None
 
     def rules(self, table: Relationships | None) -> Rules:
+        # Kept by its rows, since a reload changes a table in place.
+        rows = () if table is None else table.rows
+        if self._last_rules is None or self._last_rules[0] is not rows:
+            self._last_rules = rows, self._work_out_rules(table)
+        return self._last_rules[1]
+
+    def _work_out_rules(self, table: Relationships | None) -> Rules:
         rows = [row for row in (table.rows if table else ()) if row.tag.lower() in self.keys]
 
         def combined(field: str) -> tuple[str, ...]:

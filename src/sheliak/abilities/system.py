@@ -127,8 +127,8 @@ class AbilitySystem:
         return self._values.find(name) is not None
 
     def get(self, name: str, default: float = 0.0) -> float:
-        value = self._values.find(name)
-        return default if value is None else value.current
+        value = self._values.by_name.get(name) or self._values.find(name)
+        return value.current if value is not None and value.holders else default
 
     @property
     def attributes(self) -> dict[str, float]:
@@ -225,7 +225,7 @@ class AbilitySystem:
             if isinstance(which, str):
                 found = grant.name == which or which.lower() in grant._plan.keys
             elif isinstance(which, type):
-                found = isinstance(grant.ability, which)
+                found = which in type(grant._plan.ability).__mro__
             else:
                 found = grant.ability is which or grant.ability == which
             if found:
@@ -263,10 +263,10 @@ class AbilitySystem:
     # Input
 
     def press(self, tag: str) -> None:
-        self._input.change(tag, True)
+        self._input.change(tag.lower(), True)
 
     def release(self, tag: str) -> None:
-        self._input.change(tag, False)
+        self._input.change(tag.lower(), False)
 
     def clear_input(self) -> None:
         """Release everything, and drop the presses that are waiting."""

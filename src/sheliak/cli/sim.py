@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sheliak.core import Message, SheliakError
+from sheliak.core.pages import gather_pages
 from sheliak.core.storage import atomic_write
 from sheliak.match import Match
 
@@ -52,6 +53,7 @@ def simulate(
     with _event_log(match, events) as flush:
         load_with_progress(match)
         on_loaded(match)
+        gather_pages()
         clock = match.scene.clock
         while not match.finished and clock.tick < clock.tick_at(limit):
             began = time.process_time()

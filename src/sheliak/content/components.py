@@ -59,7 +59,10 @@ class ComponentSet:
 
     def create(self) -> list[Component]:
         """New components, for one actor."""
-        return [cls(**settings) for cls, settings in self]
+        return [
+            cls(**(_own_copy(settings) if settings else settings))
+            for cls, settings in self._settings.items()
+        ]
 
     def changed(self, changes: Any, context: object = None) -> "ComponentSet":
         """A copy with a table of settings laid over it, checked as a template's are."""

@@ -15,6 +15,8 @@ log = logging.getLogger("sheliak.tasks")
 MAX_TICK_RATE = 1000
 # Sums of seconds are inexact: a time this near a tick, in ticks, is on it.
 _SLACK = 1e-6
+# Half the cost of calling the class.
+_new = object.__new__
 
 
 class Timer(Handle):
@@ -76,7 +78,8 @@ class Clock:
     def call_at(self, time: float, call: Callable[[], object]) -> Timer:
         if not isfinite(time):
             raise SheliakError(f"a timer needs a finite time, not {time}")
-        timer = Timer(time, call)
+        timer = _new(Timer)
+        timer.time, timer._undo = time, call
         self._count += 1
         heappush(self._timers, (time, self._count, timer))
         return timer
@@ -86,7 +89,8 @@ class Clock:
         time = self.now + (self.dt if seconds < self.dt else seconds)
         if not isfinite(time):
             raise SheliakError(f"a timer needs a finite time, not {time}")
-        timer = Timer(time, call)
+        timer = _new(Timer)
+        timer.time, timer._undo = time, call
         self._count += 1
         heappush(self._timers, (time, self._count, timer))
         return timer

@@ -13,9 +13,9 @@ MAX_INPUTS = 32
 VIEW_STEPS = 16
 _FARTHEST = 1e9
 _LAST_TICK = 1 << 40
-_MOVE_STEPS = 127.0
-_STEPS_PER_DEGREE = 1000.0
-_STEPS_PER_TURN = 360 * _STEPS_PER_DEGREE
+MOVE_STEPS = 127.0
+STEPS_PER_DEGREE = 1000.0
+_STEPS_PER_TURN = 360 * STEPS_PER_DEGREE
 _WHOLE = 1.5 * 2**52
 """Floats this large have no fraction: `x + _WHOLE - _WHOLE` is `round(x)`, far more quickly."""
 
@@ -80,15 +80,15 @@ class Command(msgspec.Struct, frozen=True, omit_defaults=True):
             )
         x = -1.0 if x < -1.0 else 1.0 if x > 1.0 else float(x)
         y = -1.0 if y < -1.0 else 1.0 if y > 1.0 else float(y)
-        x, y = x * _MOVE_STEPS + _WHOLE - _WHOLE, y * _MOVE_STEPS + _WHOLE - _WHOLE
-        force_setattr(self, "move", (x / _MOVE_STEPS, y / _MOVE_STEPS))
+        x, y = x * MOVE_STEPS + _WHOLE - _WHOLE, y * MOVE_STEPS + _WHOLE - _WHOLE
+        force_setattr(self, "move", (x / MOVE_STEPS, y / MOVE_STEPS))
         if yaw is not None:
-            steps = float(yaw) % 360.0 * _STEPS_PER_DEGREE + _WHOLE - _WHOLE
-            force_setattr(self, "yaw", steps % _STEPS_PER_TURN / _STEPS_PER_DEGREE)
+            steps = float(yaw) % 360.0 * STEPS_PER_DEGREE + _WHOLE - _WHOLE
+            force_setattr(self, "yaw", steps % _STEPS_PER_TURN / STEPS_PER_DEGREE)
         if pitch is not None:
             pitch = -MAX_PITCH if pitch < -MAX_PITCH else MAX_PITCH if pitch > MAX_PITCH else pitch
-            steps = float(pitch) * _STEPS_PER_DEGREE + _WHOLE - _WHOLE
-            force_setattr(self, "pitch", steps / _STEPS_PER_DEGREE)
+            steps = float(pitch) * STEPS_PER_DEGREE + _WHOLE - _WHOLE
+            force_setattr(self, "pitch", steps / STEPS_PER_DEGREE)
         if camera is not None:
             place = (_millimetres(camera_x), _millimetres(camera_y), _millimetres(camera_z))
             force_setattr(self, "camera", place)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 from pydantic import GetCoreSchemaHandler
@@ -28,7 +29,7 @@ class Curve(tuple[tuple[float, float], ...]):
             return self[0][1]
         if x >= self[-1][0]:
             return self[-1][1]
-        after = bisect_right(self, (x, float("inf")))
+        after = bisect_right(self, (x, inf))
         (x0, y0), (x1, y1) = self[after - 1], self[after]
         return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 

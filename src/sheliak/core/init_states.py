@@ -77,7 +77,10 @@ class InitChain:
 
     def first_below(self, state: InitState) -> Peer | None:
         """The first component that has not reached `state`, if any."""
-        return next((Peer(name, state) for name, at in self._states.items() if at < state), None)
+        for name, reached in self._states.items():
+            if reached < state:
+                return Peer(name, state)
+        return None
 
     def when(self, component: str, state: InitState, call: Callable[[], object]) -> Handle:
         """Call when the component reaches the state, or at once if it has."""
@@ -99,7 +102,7 @@ class InitChain:
 
     def retry(self) -> None:
         self._dirty = True
-        if self._climbing:
+        if self._climbing or not (self._members or self._stall_timer):
             return
         self._climbing = True
         try:
@@ -122,11 +125,9 @@ class InitChain:
         scene = self._actor.scene
         while name in self._members and self._states[name] in _NEXT and self._need(name) is None:
             state = self._states[name] = _NEXT[self._states[name]]
-            self._dirty = True
-            log.debug("%s of %s reached %s", name, self._actor, state.label)
-            scene.messages.send(
-                "Init.State", actor=self._actor.id, component=name, state=state.label
-            )
+            self._dirty, label = True, _LABELS[state]
+            log.debug("%s of %s reached %s", name, self._actor, label)
+            scene.messages.send("Init.State", actor=self._actor.id, component=name, state=label)
             self._members[name].on_init_state(state)
             self._changed.emit((name, state))
 

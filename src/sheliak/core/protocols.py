@@ -45,6 +45,10 @@ class Tracer:
         """`clear_line` for each row of start and end (N × 6), in one call."""
         raise NotImplementedError
 
+    def _mark_clear(self, lines: "NDArray[np.float64]", clear: "NDArray[np.bool_]") -> None:
+        """`clear_lines` for a caller whose arrays are contiguous and its own."""
+        clear[: len(lines)] = self.clear_lines(lines)
+
     def sweep_sphere(self, start: Triple, end: Triple, radius: float) -> float:
         """How far, from 0 to 1, a sphere gets before it touches the level."""
         raise NotImplementedError

@@ -59,4 +59,7 @@ class Signal(Generic[_T]):
             listener.close()
 
     def _drop_closed(self) -> None:
-        self.listeners = tuple([kept for kept in self.listeners if kept.call is not None])
+        if len(listeners := self.listeners) == 1 and listeners[0].call is None:
+            self.listeners = ()
+        else:
+            self.listeners = tuple([kept for kept in listeners if kept.call is not None])

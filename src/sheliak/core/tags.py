@@ -139,19 +139,31 @@ class TagCounter:
 
     def add(self, tag: str, count: int = 1) -> None:
         """Change a tag's count. It stops at zero."""
-        keys = lineage(tag)
-        held = self._exact.get(keys[0], 0)
-        count = max(count, -held)
+        keys, exact, counts = lineage(tag), self._exact, self._counts
+        own = keys[0]
+        held = exact.get(own, 0)
+        if count < -held:
+            count = -held
         if not count:
             return
-        self._spelling.setdefault(keys[0], tag)
-        _change(self._exact, keys[0], count)
-        totals = [_change(self._counts, key, count) for key in keys]
-        if self._watchers:
-            for key, total in zip(keys, totals, strict=True):
-                if (watchers := self._watchers.get(key)) is not None:
-                    watchers.emit((total - count, total))
-        self.changed.emit(tag)
+        if own not in self._spelling:
+            self._spelling[own] = tag
+        if held + count:
+            exact[own] = held + count
+        else:
+            del exact[own]
+        watchers, news = self._watchers, []
+        for key in keys:
+            if total := counts.get(key, 0) + count:
+                counts[key] = total
+            else:
+                del counts[key]
+            if key in watchers:
+                news.append((watchers[key], total))
+        for signal, total in news:
+            signal.emit((total - count, total))
+        if self.changed.listeners:
+            self.changed.emit(tag)
 
     def remove(self, tag: str, count: int = 1) -> None:
         self.add(tag, -count)
@@ -185,10 +197,9 @@ class TagCounter:
         return self._watchers.setdefault(tag.lower(), Signal()).connect(on_change)
 
 
-def _change(counts: dict[str, int], key: str, by: int) -> int:
+def _change(counts: dict[str, int], key: str, by: int) -> None:
     total = counts.get(key, 0) + by
     if total:
         counts[key] = total
     else:
         del counts[key]
-    return total

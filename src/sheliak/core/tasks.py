@@ -167,18 +167,17 @@ class Task:
         if self.closed:
             return
         self._turn += 1
-        self._value, self._ready = value, True
         if self._running:
+            self._value, self._ready = value, True
             return
         self._running = True
         try:
-            while self._ready and not self.cancelled:
-                self._ready = False
+            while not self.cancelled:
                 if (subscription := self._subscription) is not None:
                     self._subscription = None
                     if not slept:
                         subscription.close()
-                wait = self._coroutine.send(self._value)
+                wait = self._coroutine.send(value)
                 if self.cancelled:
                     break
                 if type(wait) is Sleep:
@@ -186,9 +185,11 @@ class Task:
                     return
                 if type(wait) is not Wait:
                     raise TypeError(f"only Sheliak's waits can be awaited here, not {wait!r}")
+                self._ready = False
                 self._subscription, slept = wait.subscribe(_Resume(self)), False
-            if not self.cancelled:
-                return
+                if not (self._ready or self.cancelled):
+                    return
+                value = self._value
         except StopIteration as stop:
             self.result = stop.value
         except Exception as error:
@@ -197,19 +198,18 @@ class Task:
             self._running = False
         self._finish()
 
-    def _unsubscribe(self) -> None:
-        subscription, self._subscription = self._subscription, None
-        if subscription is not None:
-            subscription.close()
-
     def _fail(self, error: Exception) -> None:
         self.error = error
+        # An owner of many tasks may leave a costly name until it is needed.
+        self.name = getattr(self._on_done, "task_name", self.name)
         log.error("%s failed: %s: %s", self.name, type(error).__name__, error, exc_info=error)
 
     def _finish(self) -> None:
         self.closed = True
         self._value = None
-        self._unsubscribe()
+        if (subscription := self._subscription) is not None:
+            self._subscription = None
+            subscription.close()
         try:
             self._coroutine.close()
         except Exception as error:

@@ -16,6 +16,7 @@ GOAL_KEY = "HasGoal"
 _Tags = tuple[str, ...]
 Receiver = Callable[[Command, _Tags, _Tags], object]
 """Takes a command with the input tags that it pressed and released."""
+_Steer = Callable[[tuple[float, float], bool], object]
 
 
 class Controller(Component):
@@ -41,6 +42,13 @@ class Controller(Component):
         self.parts: tuple[Component, ...] = ()
         """The components that its template gave, which a hand-over replaces."""
         self._goal: Actor | Vec3 | None = None
+        self._quick_pilot: object = None
+        self._drive: Callable[[float], None] | None = None
+        """Does what giving the command of `_quick_pilot` would, but faster."""
+        self._steerers: dict[Receiver, _Steer] = {}
+        """What a receiver does with a command's move, and whether it pressed jump."""
+        self._steady: _Steer | None = None
+        """While set, a command that changes only the move and the view comes down to this."""
 
     @property
     def goal(self) -> Actor | Vec3 | None:
@@ -65,15 +73,18 @@ class Controller(Component):
     def bind(self, receiver: Receiver) -> Handle:
         """Send commands to a receiver. What is held now comes to it as a new press."""
         self.receivers += (receiver,)
-        self.held = ()
+        self.held, self._steady = (), None
 
         def unbind() -> None:
+            self._steady = None
+            self._steerers.pop(receiver, None)
             self.receivers = tuple(kept for kept in self.receivers if kept is not receiver)
 
         return Handle(unbind)
 
     def give(self, command: Command) -> None:
         """Take this tick's command."""
+        self._steady = None
         if command.yaw is not None:
             self.yaw = command.yaw
         if command.pitch is not None:
@@ -93,6 +104,18 @@ class Controller(Component):
             receiver(command, pressed, released)
         if command.requests and self.scene.authority:
             self._ask(command.requests)
+
+    def _use_pilot(
+        self, pilot: Callable[[float], Command] | None, drive: Callable[[float], None] | None
+    ) -> None:
+        self.pilot = self._quick_pilot = pilot
+        self._drive = drive
+
+    def _give_plain(self, command: Command) -> None:
+        """Give one that has no camera, number, view tick or request."""
+        self.give(command)
+        if len(self.receivers) == 1:
+            self._steady = self._steerers.get(self.receivers[0])
 
     def _ask(self, requests: tuple[Request, ...]) -> None:
         for request in requests:

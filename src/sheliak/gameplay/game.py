@@ -241,10 +241,14 @@ class Game(Making):
             return
         for player in tuple(self.players.values()):
             if (controller := player.controller) is not None:
-                command = commands.get(player) if commands else None
-                if command is None:
-                    command = IDLE if (pilot := controller.pilot) is None else pilot(dt)
-                controller.give(command)
+                if commands and player in commands:
+                    controller.give(commands[player])
+                elif (pilot := controller.pilot) is None:
+                    controller.give(IDLE)
+                elif pilot is controller._quick_pilot and (drive := controller._drive):
+                    drive(dt)
+                else:
+                    controller.give(pilot(dt))
 
     def _process_input(self, _dt: float) -> None:
         self.world._process_input()

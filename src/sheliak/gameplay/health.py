@@ -173,4 +173,4 @@ class Health(Component):
 
 def is_alive(pawn: Actor | None) -> bool:
     """A pawn with no health cannot die."""
-    return pawn is not None and ((health := pawn.find(Health)) is None or health.alive)
+    return pawn is not None and ((health := pawn.find(Health)) is None or health.stage == "alive")

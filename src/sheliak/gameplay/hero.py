@@ -127,6 +127,7 @@ class Hero(InitComponent):
     def _bind_input(self, controller: Controller) -> None:
         self._controller = controller
         self.handles.add(controller.bind(self._obey))
+        controller._steerers[self._obey] = self._steer
         data = self._extension.data
         if controller.input is not None:
             controller.input.yaw, controller.input.pitch = self.actor.yaw, 0.0
@@ -134,14 +135,16 @@ class Hero(InitComponent):
                 self.handles.add(controller.input.bind(data.input_config))
 
     def _obey(self, command: Command, pressed: tuple[str, ...], released: tuple[str, ...]) -> None:
-        controller, system = self._controller, self._system
-        system.prediction_key = controller.sequence
+        self._system.prediction_key = self._controller.sequence
         jump = self._press(command.held, pressed, released) if pressed or released else False
-        right, forward = self.move = command.move
-        if self._rooted:
-            right = forward = 0.0
-            jump = False
-        if not (self._rooted and tags.DEAD in system.tags):
+        self._steer(command.move, jump)
+
+    def _steer(self, move: tuple[float, float], jump: bool) -> None:
+        controller = self._controller
+        right, forward = self.move = move
+        if rooted := self._rooted:
+            right, forward, jump = 0.0, 0.0, False
+        if not (rooted and tags.DEAD in self._system.tags):
             if self.facing == "view":
                 self.actor.yaw, self.pitch = controller.yaw, controller.pitch
             elif right or forward:
@@ -153,20 +156,22 @@ class Hero(InitComponent):
         self, held: tuple[str, ...], pressed: tuple[str, ...], released: tuple[str, ...]
     ) -> bool:
         """Pass on the inputs that changed, and say whether jump was pressed."""
-        system, down, jump = self._system, tuple(map(str.lower, held)), False
+        inputs, down, jump = self._system._input, tuple(map(str.lower, held)), False
         self._crouching = _CROUCH in down
         if (source := self.actor.find(StimuliSource)) and (body := self._movement):
             source.height_scale = body.crouch_height / body.height if self._crouching else 1.0
         # A key let go and pressed again between two ticks must end up down; a tap, up.
-        for tag in released:
-            if tag.lower() in down:
-                system.release(tag)
-        for tag in pressed:
-            jump = jump or tag.lower() == _JUMP
-            system.press(tag)
-        for tag in released:
-            if tag.lower() not in down:
-                system.release(tag)
+        up = []
+        for key in map(str.lower, released):
+            if key in down:
+                inputs.change(key, False)
+            else:
+                up.append(key)
+        for key in map(str.lower, pressed):
+            jump = jump or key == _JUMP
+            inputs.change(key, True)
+        for key in up:
+            inputs.change(key, False)
         return jump
 
     def _turn_to(self, yaw: float) -> None:

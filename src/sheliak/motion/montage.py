@@ -1,5 +1,6 @@
 """Montages: clips with timed events, which gameplay plays and waits on."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -50,6 +51,12 @@ class Montage(Definition):
     """Shown in the hand while it plays, in place of whatever is held."""
     prop_until: float | None = Field(default=None, gt=0)
     """When the prop leaves the hand, if before the end."""
+
+    @cached_property
+    def _last_first(self) -> tuple[tuple[float, str], ...]:
+        """Each event's time and tag."""
+        ordered = sorted(self.events, key=lambda event: event.time)
+        return tuple((event.time, event.tag) for event in reversed(ordered))
 
     @model_validator(mode="after")
     def _names_a_clip(self) -> Self:

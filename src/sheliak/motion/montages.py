@@ -48,10 +48,11 @@ class MontagePlayback:
         self._on_event = on_event
         self._on_over = on_over
         self._timer: Timer | None = None
-        ordered = sorted(montage.events, key=lambda event: event.time)
-        due = [(self._start + event.time / rate, event.tag) for event in reversed(ordered)]
-        # Someone who joins part of the way through has missed the earlier events.
-        self._due = [(time, tag) for time, tag in due if time >= clock.now - STALE_SECONDS]
+        self._due: list[tuple[float, str]] = []
+        for offset, tag in montage._last_first:
+            # Someone who joins part of the way through has missed the earlier events.
+            if (time := self._start + offset / rate) >= clock.now - STALE_SECONDS:
+                self._due.append((time, tag))
         self._schedule()
 
     @property

@@ -75,11 +75,18 @@ def _sort_into_cells(rows: NDArray[np.float64], header: NDArray[np.float64]) -> 
                 break
         size *= 1.5
     header[at.CELL_SIZE], header[at.CELL_COUNTS : at.CELL_COUNTS + 3] = size, counts
-    face = np.repeat(np.arange(len(rows)), sizes)
+    face = np.repeat(np.arange(len(rows), dtype=np.int64), sizes)
     nth = np.arange(len(face)) - (np.cumsum(sizes) - sizes)[face]
     nth, z = np.divmod(nth, spans[face, 2])
     x, y = np.divmod(nth, spans[face, 1])
-    cell = ((first[face, 0] + x) * counts[1] + first[face, 1] + y) * counts[2] + first[face, 2] + z
+    corners = first[face] + np.column_stack([x, y, z])
+    cell = (corners[:, 0] * counts[1] + corners[:, 1]) * counts[2] + corners[:, 2]
+    entries, top = face + 1 | at.ROUGH_GUARDS, at.ROUGH_STEPS - 1
+    for axis in range(3):
+        bounds = (rows[:, [at.LOW + axis, at.HIGH + axis]] - origin[axis]) / size
+        steps = (bounds[face] - corners[:, axis, None]) * at.ROUGH_STEPS
+        start, end = np.clip(steps, 0, top).astype(np.int64).T
+        entries |= (end | (top - start) << at.ROUGH_BITS) << at.FACE_BITS + 2 * axis * at.ROUGH_BITS
     total = int(counts.prod())
     starts = np.concatenate([[0], np.cumsum(np.bincount(cell, minlength=total))]) + total + 1
-    return np.concatenate([starts, face[np.argsort(cell, kind="stable")] + 1]).astype(np.int64)
+    return np.concatenate([starts, entries[np.argsort(cell, kind="stable")]]).astype(np.int64)

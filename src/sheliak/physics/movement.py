@@ -120,14 +120,15 @@ class Movement(Component):
     if not TYPE_CHECKING:
 
         def __setattr__(self, name, value):
-            is_setting = name in _bounds()
-            if is_setting:
-                low, high = _bounds()[name]
-                if not (isinstance(value, int | float) and low <= value <= high):
-                    cause = f"must be from {low:g} to {high:g}, not {value!r}"
-                    raise SheliakError(f"{self.name}.{name} {cause}")
+            if (bounds := _bounds().get(name)) is None:
+                object.__setattr__(self, name, value)
+                return
+            low, high = bounds
+            if not (isinstance(value, int | float) and low <= value <= high):
+                cause = f"must be from {low:g} to {high:g}, not {value!r}"
+                raise SheliakError(f"{self.name}.{name} {cause}")
             object.__setattr__(self, name, value)
-            if is_setting and hasattr(self, "_row"):
+            if hasattr(self, "_row"):
                 self._write_settings()
 
     def on_attach(self) -> None:
@@ -304,15 +305,18 @@ class Movement(Component):
     def _write_settings(self) -> None:
         row = self._row
         size = row[at.RADIUS], row[at.HEIGHT], row[at.CROUCH_HEIGHT]
-        for name in _bounds():
-            if (column := getattr(at, name.upper(), None)) is not None:
-                row[column] = getattr(self, name)
+        for name, column in _COLUMNS:
+            row[column] = getattr(self, name)
         # A capsule is at least a ball.
         row[at.HEIGHT] = max(self.height, 2 * self.radius)
         row[at.CROUCH_HEIGHT] = min(max(self.crouch_height, 2 * self.radius), row[at.HEIGHT])
         row[at.MIN_FLOOR_NORMAL] = cos(radians(self.max_slope)) - 1e-9
         if size != (row[at.RADIUS], row[at.HEIGHT], row[at.CROUCH_HEIGHT]):
             row[at.PLACED] = 1.0
+
+
+_COLUMNS = [(n, getattr(at, n.upper())) for n in Movement.setting_names if hasattr(at, n.upper())]
+"""The settings that kernels read as they are."""
 
 
 def _own_row(values: Sequence[float]) -> "memoryview[float]":

@@ -21,6 +21,7 @@ _Waypoints = Annotated[
 ]
 _Speed = Annotated[float, Field(ge=0.01, le=50)]
 _Seconds = Annotated[float, Field(ge=0, le=1e6)]
+_new = tuple.__new__
 
 
 class Track(Protocol):
@@ -47,33 +48,35 @@ class PlatformPath(Definition):
     def _timetable(self) -> "_Timetable":
         points = [Vec3(*point) for point in self.waypoints]
         route = [*points, points[0]] if self.loop else points + points[-2::-1]
-        times, stops = [0.0], [points[0]]
+        times, legs = [0.0], []
         for start, end in pairwise(route):
             leaves = times[-1] + self.pause
-            times += [leaves, leaves + dist(start, end) / self.speed]
-            stops += [start, end]
-        return _Timetable(times, stops, self.phase)
+            arrives = leaves + dist(start, end) / self.speed
+            legs += [(start, None, 0.0, 0.0), (start, (end - start)[:], leaves, arrives - leaves)]
+            times += [leaves, arrives]
+        return _Timetable(times[1:-1], legs or [(points[0], None, 0.0, 0.0)], times[-1], self.phase)
 
 
 @dataclass(slots=True)
 class _Timetable:
-    """When a path reaches each stop. A pause is a leg that ends where it starts."""
+    """A path's legs, of which every other one is a pause."""
 
-    times: list[float]
-    stops: list[Vec3]
+    changes: list[float]
+    """When each leg gives way to the next."""
+    legs: list[tuple[Vec3, Triple | None, float, float]]
+    """Where each starts, its move, when it starts and how long it takes."""
+    period: float
     phase: float
 
     def position_at(self, time: float) -> Vec3:
-        times, stops = self.times, self.stops
-        if not times[-1]:
-            return stops[0]
-        time = (time + self.phase) % times[-1]
-        end = bisect_right(times, time, 0, len(times) - 1)
-        start, left = stops[end - 1], times[end - 1]
-        span = times[end] - left
-        if not span or start is stops[end]:
+        if not self.period:
+            return self.legs[0][0]
+        time = (time + self.phase) % self.period
+        start, move, left, span = self.legs[bisect_right(self.changes, time)]
+        if move is None or not span:
             return start
-        return start.lerp(stops[end], (time - left) / span)
+        (x, y, z), (a, b, c), share = start, move, (time - left) / span
+        return _new(Vec3, (x + a * share, y + b * share, z + c * share))
 
 
 class Platform(Handle):

@@ -97,11 +97,15 @@ class Queries(Tracer):
             raise SheliakError(f"lines must be N × 6, not {lines.shape}")
         clear = np.empty(len(lines), np.bool_)
         if lines.size:
-            world = self._now()
-            lines = lines if lines.flags.writeable else lines.copy()
-            if not check_lines(world.faces, world.cells, world.platforms, lines, clear):
-                raise SheliakError("lines need finite ends")
+            self._mark_clear(lines if lines.flags.writeable else lines.copy(), clear)
         return clear
+
+    def _mark_clear(self, lines: NDArray[np.float64], clear: NDArray[np.bool_]) -> None:
+        world = self._colliders
+        if world.tick != self._clock.tick:
+            world.place_platforms(self._clock.tick)
+        if not check_lines(world.faces, world.cells, world.platforms, lines, clear):
+            raise SheliakError("lines need finite ends")
 
     def clear_shares(self, lines: NDArray[np.float64]) -> NDArray[np.float64]:
         """For N × 6 starts and ends, how far along each, from 0 to 1, the level lets a ray go."""

@@ -82,11 +82,6 @@ class Navigator(Component):
         """Where to walk, as world x and y, at a length of up to 1."""
         return self._body.direction() if self._body is not None else (0.0, 0.0)
 
-    def _steering(self) -> tuple[float, float, float]:
-        """`direction` and `wants_jump` at once, for what reads them every tick."""
-        body = self._body
-        return (0.0, 0.0, 0.0) if body is None else body.steering()
-
     @property
     def path(self) -> tuple[Vec3, ...]:
         """The corners that are still ahead of it; of a very long path, the next stretch."""

@@ -55,6 +55,8 @@ class Senses(Component):
         self._body: Actor | None = None
         self._known: dict[Actor, Target] = {}
         self._reports: list[tuple[Actor, Sense, Stimulus]] = []
+        self._ages = (0.0, 0.0, 0.0)
+        self._next_expiry = 0.0
         phase = Stagger.of(self.scene).claim(self.actor, self.handles)
         self.handles.add(self._perception._add_listener(self, phase))
         if self.actor.kind != "controller":
@@ -117,7 +119,8 @@ class Senses(Component):
         lost = [target for target in self.targets if actor is None or target.actor is actor]
         for target in lost:
             self._drop(target)
-        self._announce(lost)
+        if lost:
+            self._announce(lost)
 
     def _report(self, actor: Actor, sense: Sense, stimulus: Stimulus) -> None:
         self._reports.append((actor, sense, stimulus))
@@ -128,13 +131,12 @@ class Senses(Component):
         """Take in what is in sight and what was reported since the last time."""
         known = self._known
         changes: list[Target] = []
-        reports = self._reports
-        if reports:
+        if reports := self._reports:
             self._reports = []
             for actor, sense, stimulus in reports:
                 target = known.get(actor) or self._discover(actor, sense, stimulus, changes)
                 target.stimuli[sense] = stimulus
-                target.sense, target.position, target.time = sense, stimulus.position, stimulus.time
+                target.sense, target.position, target.time = sense, stimulus[0], stimulus[_TIME]
         for actor in seen:
             stimulus = _new(Stimulus, (actor.position, now, 1.0, ""))
             target = known.get(actor) or self._discover(actor, "sight", stimulus, changes)
@@ -143,31 +145,38 @@ class Senses(Component):
             if not target.visible:
                 target.visible, target.visible_since = True, now
                 changes.append(target)
-        for actor, sense, stimulus in reports:
-            if sense == self.dominant_sense:
-                known[actor].sense, known[actor].position = sense, stimulus.position
-        ages = None
+        if reports and (dominant := self.dominant_sense) != "sight":
+            for actor, sense, stimulus in reports:
+                if sense == dominant:
+                    known[actor].sense, known[actor].position = sense, stimulus.position
         for target in self.targets:
-            if target.visible:
-                if target.actor not in seen:
-                    target.visible, target.visible_since = False, None
-                    changes.append(target)
-                elif len(target.stimuli) == 1:
-                    continue
-            if ages is None:
-                ages = {
-                    "sight": self.sight_max_age + _SLACK,
-                    "hearing": self.hearing_max_age + _SLACK,
-                    "damage": self.damage_max_age + _SLACK,
-                }
-            for sense, stimulus in target.stimuli.items():
-                if now - stimulus[_TIME] > ages[sense]:
-                    if self._expire(target, now, ages):
-                        changes.append(target)
-                    break
+            if target.visible and target.actor not in seen:
+                target.visible, target.visible_since = False, None
+                changes.append(target)
+        if (ages := (self.sight_max_age, self.hearing_max_age, self.damage_max_age)) != self._ages:
+            self._ages, self._next_expiry = ages, now
+        if now >= self._next_expiry:
+            self._expire_all(now, changes)
         if changes:
-            self._announce(list(dict.fromkeys(changes)))
+            self._announce(list(dict.fromkeys(changes)) if len(changes) > 1 else changes)
         self.updated.emit(self)
+
+    def _expire_all(self, now: float, changes: list[Target]) -> None:
+        """Drop old stimuli, and note the soonest that another, even one yet to come, could be."""
+        sight, hearing, damage = self._ages
+        ages = {"sight": sight + _SLACK, "hearing": hearing + _SLACK, "damage": damage + _SLACK}
+        soonest = now + min(self._ages) - self.scene.clock.dt
+        for target in self.targets:
+            if target.visible and len(target.stimuli) == 1:
+                continue
+            for sense, stimulus in tuple(target.stimuli.items()):
+                if now - stimulus[_TIME] <= ages[sense]:
+                    soonest = min(soonest, stimulus[_TIME] + ages[sense] - 2 * _SLACK)
+                else:
+                    del target.stimuli[sense]
+            if not self._outlives_expiry(target):
+                changes.append(target)
+        self._next_expiry = soonest
 
     def _discover(
         self, actor: Actor, sense: Sense, stimulus: Stimulus, changes: list[Target]
@@ -178,19 +187,16 @@ class Senses(Component):
         changes.append(target)
         return target
 
-    def _expire(self, target: Target, now: float, ages: dict[str, float]) -> bool:
-        """Drop old stimuli, and say whether that was the last of them."""
+    def _outlives_expiry(self, target: Target) -> bool:
+        """Fall back on its latest stimulus, or drop it if none is left."""
         stimuli = target.stimuli
-        for sense, stimulus in tuple(stimuli.items()):
-            if now - stimulus.time > ages[sense]:
-                del stimuli[sense]
         if not stimuli:
             self._drop(target)
-            return True
+            return False
         if target.sense not in stimuli:
             target.sense = max(stimuli, key=lambda sense: stimuli[sense].time)
             target.position = stimuli[target.sense].position
-        return False
+        return True
 
     def _drop(self, target: Target) -> None:
         del self._known[target.actor]
@@ -199,8 +205,10 @@ class Senses(Component):
         target.visible_since = None
 
     def _announce(self, targets: list[Target]) -> None:
+        logged = log.isEnabledFor(logging.DEBUG)
         for target in targets:
-            log.debug("%s: %s", self.actor, target)
+            if logged:
+                log.debug("%s: %s", self.actor, target)
             self.changed.emit(target)
 
 

@@ -81,23 +81,29 @@ class Perception:
                 f"and {loudness}"
             )
         source = self._sources.get(actor)
-        if not self._is_present(actor) or (source and "hearing" not in source.senses):
+        if (
+            actor.destroyed
+            or actor in self._departed
+            or (source and "hearing" not in source.senses)
+        ):
             return
         place = position if type(position) is Vec3 else Vec3(*position)
         report, team = _new(Stimulus, (place, self._scene.clock.now, loudness, tag)), actor.team
-        for listener in self._in_earshot(actor, position, loudness):
-            body = listener._body
-            if body is None or body is actor:
+        listeners = self._listeners
+        for listener in listeners if len(listeners) <= FEW else self._near(actor, place, loudness):
+            if (body := listener._body) is None:
                 continue
             # `affiliation`, written out: every footstep comes this way.
             if team is None or body.team is None:
                 relation = "neutral"
             else:
                 relation = "friend" if team == body.team else "enemy"
-            if relation in listener.affiliations:
+            if relation in listener.affiliations and body is not actor:
                 reach = listener.hearing_range * loudness
                 if reach and dist(body.position, place) <= reach:
-                    listener._report(actor, "hearing", report)
+                    listener._reports.append((actor, "hearing", report))
+                    if actor not in listener._known:
+                        self._note_aware(listener, actor)
         if self.noise.listeners:
             self.noise.emit((actor, report))
 
@@ -140,11 +146,9 @@ class Perception:
         self._blockers.append(sphere)
         return Handle(lambda: self._blockers.remove(sphere))
 
-    def _in_earshot(self, actor: Actor, position: Triple, loudness: float) -> Iterable["Senses"]:
-        """Every listener who might hear a noise."""
+    def _near(self, actor: Actor, position: Triple, loudness: float) -> Iterable["Senses"]:
+        """Every listener of a crowd who might hear a noise."""
         listeners = self._listeners
-        if len(listeners) <= FEW:
-            return listeners
         if self._ears is None:
             heeded = {one.affiliations for one in listeners}
             self._ears = (

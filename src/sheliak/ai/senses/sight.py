@@ -60,7 +60,11 @@ class Sight:
         if not looks or not (count := self._find_lines(len(looks))):
             return
         lines, actors = self._lines[:count], self._actors
-        clear = [True] * count if tracer is None else tracer.clear_lines(lines).tolist()
+        if tracer is None:
+            self._clear[:count] = True
+        else:
+            tracer._mark_clear(lines, self._clear)
+        clear = self._clear_bytes[:count]
         if is_obscured is not None:
             for index, (x, y, z, to_x, to_y, to_z) in enumerate(lines.tolist()):
                 clear[index] = clear[index] and not is_obscured((x, y, z), (to_x, to_y, to_z))
@@ -108,4 +112,5 @@ class Sight:
 
     def _make_lines(self, count: int) -> None:
         self._lines, self._ends = np.empty((count, 6)), np.zeros((count, 3), np.int64)
-        self._end_bytes = self._ends.data
+        self._clear = np.zeros(count, np.bool_)
+        self._end_bytes, self._clear_bytes = self._ends.data, self._clear.data

@@ -136,22 +136,26 @@ class Blackboard:
         if value is old:
             return
         kind = self._kinds[place]
-        if kind == "float":
-            sure = type(value) is float and isfinite(value)
-        elif kind == "vector":
-            sure = type(value) is Vec3 and isfinite(value[0] + value[1] + value[2])
-        else:
-            sure = kind == "actor" or type(value) is _SURE_TYPES[kind]
-        if not sure and value is not None:
-            value = _checked(key, kind, value)
-        # Two objects that compare equal are still two actors.
-        if kind == "actor" or value != old:
-            self._values[place] = value
-            for runner in self._runners:
-                if key in runner._watched:
-                    runner._on_key_changed(key, old is None or value is None or kind != "vector")
-            if self.changed.listeners:
-                self.changed.emit(key)
+        if value is not None and kind != "actor":
+            if kind == "float":
+                sure = type(value) is float and isfinite(value)
+            elif kind == "vector":
+                sure = type(value) is Vec3 and isfinite(sum(value))
+            else:
+                sure = type(value) is _SURE_TYPES[kind]
+            if not sure:
+                value = _checked(key, kind, value)
+            # Not for actors: two objects that compare equal are still two.
+            if value == old:
+                return
+        self._values[place] = value
+        for runner in self._runners:
+            if (by_value := runner._watched.get(key)) is None or runner._stale:
+                continue
+            if by_value or kind != "vector" or old is None or value is None:
+                runner._note_change()
+        if self.changed.listeners:
+            self.changed.emit(key)
 
     def is_set(self, key: str) -> bool:
         """Whether it holds anything but None or False. Zero is set."""

@@ -26,7 +26,7 @@ class Sequence(Node):
 
     def _resume(self, visit: "Visit", succeeded: bool) -> Step:
         visit.index += 1
-        if succeeded and visit.index < len(self.children):
+        if succeeded and visit.index < len(visit.plan.children):
             return visit.plan.children[visit.index]
         return succeeded
 
@@ -46,7 +46,7 @@ class Selector(Node):
         return visit.plan.children[0]
 
     def _resume(self, visit: "Visit", succeeded: bool) -> Step:
-        if succeeded or visit.index + 1 == len(self.children):
+        if succeeded or visit.index + 1 == len(visit.plan.children):
             return succeeded
         visit.pass_over()
         return visit.plan.children[visit.index]

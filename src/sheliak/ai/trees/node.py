@@ -93,6 +93,10 @@ class Condition(TreePart):
         """The condition in words, for the log."""
         if type(self).check is not Condition.check:
             return type(self).__name__
+        return self._words
+
+    @cached_property
+    def _words(self) -> str:
         tests = (("=", self.equals), (">", self.above), ("<", self.below))
         words = " and ".join(f"{sign} {value!r}" for sign, value in tests if value is not None)
         return f"{self.key} {words or ('is unset' if self.is_set is False else 'is set')}"

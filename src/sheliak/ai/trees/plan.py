@@ -29,6 +29,7 @@ class Plan:
         "interrupts",
         "name",
         "node",
+        "observes",
         "path",
         "polled",
         "services",
@@ -56,6 +57,7 @@ class Plan:
         """For each child, its interrupts' numbers and conditions."""
         for number, interrupt in enumerate(self.interrupts):
             self.watched_by_child[interrupt.child].append((number, interrupt.watched))
+        self.observes = bool(self.guards or self.interrupts)
         self.polled = any(c.polled or not any(key_fields(c)) for c in self._observed())
 
     def watched_keys(self, schema: BlackboardSchema) -> dict[str, bool]:

@@ -116,12 +116,16 @@ class TreeRunner:
         if self._jobs is not None:
             self._jobs.append(job)
             return
-        jobs = self._jobs = [job]
+        jobs: list[Callable[[], object]] = []
+        self._jobs = jobs
         try:
-            while jobs:
-                jobs.pop(0)()
-                if not jobs and self._reason:
+            while True:
+                job()
+                if self._reason and not jobs:
                     self._announce()
+                if not jobs:
+                    break
+                job = jobs.pop(0)
         finally:
             self._jobs = None
         if not self.closed:
@@ -152,12 +156,13 @@ class TreeRunner:
     def _think(self) -> None:
         for visit, due in self._schedules:
             self._serve(visit, due)
-        stale, self._stale = self._stale, False
-        if not (stale or self._polled or self._pausing):
+        if not (self._stale or self._polled or self._pausing):
             return
+        stale, self._stale = self._stale, False
         visits = tuple(self._visits)
         for visit in visits:
-            if not ((stale or visit.plan.polled) and visit.active):
+            plan = visit.plan
+            if not (plan.observes and (stale or plan.polled) and visit.active):
                 continue
             if (step := visit.abort_step()) is not None:
                 self._leave_children(visit)
@@ -285,22 +290,22 @@ class TreeRunner:
 
     # When to think.
 
-    def _on_key_changed(self, key: str, toggled: bool) -> None:
-        """For a watched key. `toggled` says that the change may have set or unset it."""
-        if not self._stale and (toggled or self._watched[key]):
-            self._stale = True
-            if self._jobs is None:
-                self._think_by(0.0)
+    def _note_change(self) -> None:
+        """A watched key has changed in a way that a condition could tell."""
+        self._stale = True
+        if self._jobs is None:
+            self._think_by(0.0)
 
     def _plan_next_think(self) -> None:
         if self._pausing:
             self._pausing = any(visit.paused for visit in self._visits)
-        time = 0.0 if self._stale or self._pausing or self._polled else inf
-        for _, dues in self._schedules:
-            for due in dues:
-                if due < time:
+        if self._stale or self._pausing or self._polled:
+            self._think_by(0.0)
+        elif self._schedules:
+            time = inf
+            for _, dues in self._schedules:
+                if (due := min(dues)) < time:
                     time = due
-        if time != inf:
             self._think_by(time)
 
     def _think_by(self, time: float) -> None:

@@ -18,18 +18,6 @@ from .visit import Visit, task_succeeded
 log = logging.getLogger("sheliak.ai")
 
 
-class _Running(Task):
-    """A tree's task. Its full name is worked out only if it fails."""
-
-    __slots__ = ()
-
-    def _fail(self, error: Exception) -> None:
-        visit = self._on_done
-        assert isinstance(visit, Visit)
-        self.name = f"the task {visit.plan.name} of {visit.runner.agent.actor}"
-        super()._fail(error)
-
-
 class TreeTask(Node):
     """Subclass it and define `run`: `async def` if it takes time, plain `def` if not.
 
@@ -55,7 +43,7 @@ class TreeTask(Node):
             return False
         if not isinstance(outcome, CoroutineType):
             return outcome is None or bool(outcome)
-        task = _Running(outcome, visit.plan.name, visit).start()
+        task = Task(outcome, visit.plan.name, visit).start()
         if task.closed:
             return task_succeeded(task)
         visit.work = task

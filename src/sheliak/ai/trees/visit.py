@@ -48,6 +48,10 @@ class Visit:
         self.due: list[float] | None = None
         """When each service next runs."""
 
+    @property
+    def task_name(self) -> str:
+        return f"the task {self.plan.name} of {self.runner.agent.actor}"
+
     def pause(self) -> None:
         """Begin again at the next think."""
         self.paused = self.runner._pausing = True

@@ -1,11 +1,12 @@
 """Which weapon suits a range, judged from the weapons' own numbers."""
 
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
 
 from sheliak.ai import Agent, KeyOf, Service
-from sheliak.core import Scene, Tag
+from sheliak.core import Tag
 
 from .. import tags
 from ..items.definitions import Item
@@ -30,30 +31,35 @@ def worth_at(weapon: Weapon, distance: float) -> float:
     return per_shot * (1.0 + _EXCHANGE_SECONDS * rate) * lasts / (lasts + _RELOAD_SECONDS)
 
 
+class Rating:
+    """What a weapon is worth, to the metre."""
+
+    __slots__ = ("_weapon", "_worths", "reach")
+
+    def __init__(self, weapon: Weapon) -> None:
+        self._weapon = weapon
+        self._worths: dict[int, float] = {}
+        enough = _TELLING * weapon.damage_per_second(1.0)
+        spent = (d for d in range(2, _LONGEST_REACH) if weapon.damage_per_second(d) < enough)
+        self.reach = next(spent, _LONGEST_REACH)
+
+    def at(self, distance: int) -> float:
+        if (worth := self._worths.get(distance)) is None:
+            worth = self._worths[distance] = worth_at(self._weapon, distance)
+        return worth
+
+
 class Ratings:
-    """A scene's memory of what its weapons are worth, to the metre."""
+    """A scene's memory of what its weapons are worth."""
 
     def __init__(self) -> None:
-        self._rates: dict[tuple[str, int], float] = {}
-        self._reaches: dict[str, float] = {}
+        self._by_id: dict[str, Rating | None] = {}
 
-    @classmethod
-    def of(cls, scene: Scene) -> "Ratings":
-        if (found := scene.find(cls)) is None:
-            scene.provide(cls, found := cls())
-        return found
-
-    def rate(self, item: Item, weapon: Weapon, distance: int) -> float:
-        if (rate := self._rates.get((item.id, distance))) is None or not item.id:
-            rate = self._rates[item.id, distance] = worth_at(weapon, distance)
-        return rate
-
-    def reach(self, item: Item, weapon: Weapon) -> float:
-        if (reach := self._reaches.get(item.id)) is None or not item.id:
-            enough = _TELLING * weapon.damage_per_second(1.0)
-            spent = (d for d in range(2, _LONGEST_REACH) if weapon.damage_per_second(d) < enough)
-            reach = self._reaches[item.id] = next(spent, _LONGEST_REACH)
-        return reach
+    def of(self, item: Item) -> Rating | None:
+        """None if it is no weapon."""
+        if (key := item.id) not in self._by_id or not key:
+            self._by_id[key] = None if item.weapon is None else Rating(item.weapon)
+        return self._by_id[key]
 
 
 class ChooseWeapon(Service):
@@ -75,24 +81,32 @@ class ChooseWeapon(Service):
         pilot, board = agent.actor.get(Pilot), agent.blackboard
         if pilot.pawn is None or (bar := pilot.bar) is None:
             return
-        known_range = board[self.range]
-        distance = round(self.usual_range if known_range is None else known_range)
-        fighting = board[self.target] is not None
-        pressed = fighting and distance <= self.no_reload_within
-        ratings, best, most, in_hand = Ratings.of(pilot.scene), 0, 0.0, 0.0
-        for slot, item in enumerate(bar.slots[: len(self.slot_inputs)]):
-            if item is None or (weapon := item.definition.weapon) is None:
+        target, range_key, slots, usual_range, no_reload_within = self._settings
+        known_range = board[range_key]
+        distance = round(usual_range if known_range is None else known_range)
+        fighting = board[target] is not None
+        pressed = fighting and distance <= no_reload_within
+        if (ratings := pilot.scene.find(Ratings)) is None:
+            pilot.scene.provide(Ratings, ratings := Ratings())
+        best, most, in_hand = 0, 0.0, 0.0
+        for slot, item in enumerate(bar.slots[:slots]):
+            if item is None or (rating := ratings.of(item.definition)) is None:
                 continue
-            worth = ratings.rate(item.definition, weapon, distance)
             counters = item.counters
-            if tags.MAGAZINE not in counters and (pressed or tags.SPARE not in counters):
-                worth = 0.0
+            fires = counters.has(tags.MAGAZINE) or (not pressed and counters.has(tags.SPARE))
+            worth = rating.at(distance) if fires else 0.0
             if slot == bar.active:
-                in_hand, pilot.reach = worth, ratings.reach(item.definition, weapon)
+                in_hand, pilot.reach = worth, rating.reach
             if worth > most:
                 best, most = slot, worth
-        if most <= in_hand * (self.margin if fighting else 1.0):
+        if most <= in_hand or (fighting and most <= in_hand * self.margin):
             return
         if not in_hand or agent.clock.now >= pilot.switched_at + self.patience:
             pilot.switched_at = agent.clock.now
             pilot.tap(self.slot_inputs[best])
+
+    @cached_property
+    def _settings(self) -> tuple[str, str, int, float, float]:
+        """Its fields in one read."""
+        slots = len(self.slot_inputs)
+        return self.target, self.range, slots, self.usual_range, self.no_reload_within

@@ -1,10 +1,10 @@
 """A bot's hands: it turns what its tree wants into the same commands that a human sends."""
 
-from math import atan2, cos, degrees, hypot, inf, radians, sin
+from math import cos, hypot, inf, log, sin, sqrt, tau
 
 from sheliak.ai import Brain, Senses, Target
 from sheliak.ai.navigation import Navigator
-from sheliak.core import Actor, Command, Component, Tag, Tracer, Triple, Vec3, first_of
+from sheliak.core import Actor, Command, CommandError, Component, Tag, Tracer, Triple, first_of
 from sheliak.physics import Movement
 
 from .. import tags
@@ -22,6 +22,8 @@ _FASTEST_TARGET = 20.0
 _LONGEST_FLIGHT = 5.0
 _EASING = 12.0
 """Each second, a turn covers this many times the angle that is left."""
+_Move = tuple[float, float]
+_Tags = tuple[str, ...]
 
 
 class Pilot(Component):
@@ -35,6 +37,10 @@ class Pilot(Component):
     """Held while `aiming`."""
 
     def on_attach(self) -> None:
+        from .turning import turn_view  # Loads Numba.
+
+        self._turn_view = turn_view
+        self._read_skill()
         self._controller = self.actor.get(Controller)
         self.senses = self.actor.get(Senses)
         self.pawn: Actor | None = None
@@ -69,7 +75,7 @@ class Pilot(Component):
         self.bare_until: dict[Actor, float] = {}
         """Until when it takes each pickup to be gone."""
         self._random = self.scene.random["aim"]
-        self._controller.pilot = self._command
+        self._controller._use_pilot(self._command, self._drive)
         self.handles.add(self._controller.possessed.connect(self._board))
         self.handles.add(self.senses.updated.connect(self._observe))
         self.listen("Death.Started", lambda death: self._on_death(death.actor))
@@ -78,7 +84,7 @@ class Pilot(Component):
         self._board(self._controller.pawn)
 
     def on_detach(self) -> None:
-        self._controller.pilot = None
+        self._controller._use_pilot(None, None)
 
     def tap(self, tag: str) -> None:
         """Press and release an input in the next command."""
@@ -92,11 +98,8 @@ class Pilot(Component):
             if target is not None:
                 self._note(target)
                 self._screened = None
-                spread = self.skill.aim_error
-                self._error = (
-                    self._random.gauss(0.0, 1.5 * spread),
-                    self._random.gauss(0.0, spread),
-                )
+                spread, (sideways, upward) = self.skill.aim_error, self._two_gaussians()
+                self._error = (sideways * (1.5 * spread), upward * spread)
 
     def has_reacted_to(self, target: Target) -> bool:
         """Whether the target has been in sight for the bot's reaction time."""
@@ -157,7 +160,13 @@ class Pilot(Component):
         hit = self.scene.get(Tracer).trace(eye, way, length, ignore=pawn)
         return hit is not None and hit.actor is not None and hit.actor.team == pawn.team
 
+    def _read_skill(self) -> None:
+        """At each sensing, since a definition's fields are slow to read at each tick."""
+        skill = self.skill
+        self._turn_speed, self._tracking_lag = skill.turn_speed, skill.tracking_lag
+
     def _observe(self, _senses: Senses) -> None:
+        self._read_skill()
         target = self._tracked
         if target is None or not target.visible:
             self._velocity = (0.0, 0.0)
@@ -169,59 +178,81 @@ class Pilot(Component):
             speed = ((self._seen[0] - x) / elapsed, (self._seen[1] - y) / elapsed)
             self._velocity = speed if hypot(*speed) < _FASTEST_TARGET else (0.0, 0.0)
         # The error wanders instead of jumping, as a hand's does.
-        spread, gauss = self.skill.aim_error * _ERROR_RENEWAL, self._random.gauss
+        spread, (across, up) = self.skill.aim_error * _ERROR_RENEWAL, self._error
+        sideways, upward = self._two_gaussians()
         self._error = (
-            self._error[0] * _ERROR_MEMORY + gauss(0.0, spread),
-            self._error[1] * _ERROR_MEMORY + gauss(0.0, 0.6 * spread),
+            across * _ERROR_MEMORY + sideways * spread,
+            up * _ERROR_MEMORY + upward * (0.6 * spread),
         )
 
+    def _two_gaussians(self) -> tuple[float, float]:
+        """Box and Muller's pair, at a third of the cost of two calls of `gauss`."""
+        angle, size = self._random.random() * tau, sqrt(-2.0 * log(1.0 - self._random.random()))
+        return cos(angle) * size, sin(angle) * size
+
     def _command(self, dt: float) -> Command:
-        pawn = self.pawn
-        if pawn is None:
+        if self.pawn is None:
             return IDLE
-        controller, skill = self._controller, self.skill
-        yaw, pitch = controller.yaw, controller.pitch
-        walk_x, walk_y, jump = self.navigator._steering()
+        move, yaw, pitch, held, taps = self._decide(self.pawn, dt)
+        return Command(move, yaw, pitch, None, held, taps)
+
+    def _drive(self, dt: float) -> None:
+        """Does what giving `_command` would. Most ticks change no input, and so need no command."""
+        controller = self._controller
+        if self.pawn is None:
+            controller.give(IDLE)
+            return
+        move, yaw, pitch, held, taps = self._decide(self.pawn, dt)
+        if (steer := controller._steady) is None or taps or held != controller.held:
+            controller._give_plain(Command(move, yaw, pitch, None, held, taps))
+        else:
+            controller.yaw, controller.pitch = yaw, pitch
+            steer(move, False)
+
+    def _decide(self, pawn: Actor, dt: float) -> tuple[_Move, float, float, _Tags, _Tags]:
+        """A command's move, yaw, pitch, held and pressed."""
+        controller, body = self._controller, self.navigator._body
+        walk_x, walk_y, jump = (0.0, 0.0, 0.0) if body is None else body.steering()
         if self.charge:
             walk_x, walk_y = self.charge
-        tracking = self._tracked is not None and self.stance is None
+        # It wants to look along (x, y, z), and then off that by two angles.
+        x = z = off_yaw = off_pitch = 0.0
+        y, most_share, tracking = 1.0, _EASING * dt, False
         if self.stance is not None:
-            want_yaw, want_pitch = self.stance
-        elif tracking:
+            off_yaw, off_pitch = self.stance
+        elif self._tracked is not None:
+            most_share, tracking = 1.0, True
             x, y, z, seen_at = self._seen
             # Shots are traced before this tick's movement, so aim at where the last tick left it.
             ahead, (flight, fall) = self.scene.clock.now - dt - seen_at, self.shot_flight
-            ahead = (ahead if ahead < 0.2 else 0.2) - skill.tracking_lag + flight
-            (speed_x, speed_y), (off_yaw, off_pitch) = self._velocity, self._error
-            aim = (x + speed_x * ahead, y + speed_y * ahead, z + fall)
-            want_yaw, want_pitch = _angles_to(pawn.position, self.eye_height, aim)
-            want_yaw += off_yaw
-            want_pitch += off_pitch
+            ahead = (ahead if ahead < 0.2 else 0.2) - self._tracking_lag + flight
+            speed_x, speed_y = self._velocity
+            off_yaw, off_pitch = self._error
+            feet_x, feet_y, feet_z = pawn.position
+            x, y = x + speed_x * ahead - feet_x, y + speed_y * ahead - feet_y
+            z = z + fall - feet_z - self.eye_height
         elif self.look_at is not None:
-            want_yaw, want_pitch = _angles_to(pawn.position, self.eye_height, self.look_at)
+            (x, y, z), (feet_x, feet_y, feet_z) = self.look_at, pawn.position
+            x, y, z = x - feet_x, y - feet_y, z - feet_z - self.eye_height
         elif walk_x or walk_y:
-            want_yaw, want_pitch = degrees(atan2(-walk_x, walk_y)), 0.0
+            x, y = walk_x, walk_y
         else:
-            want_yaw, want_pitch = yaw, pitch
+            off_yaw, off_pitch = controller.yaw, controller.pitch
 
-        turn, tilt = (want_yaw - yaw + 180.0) % 360.0 - 180.0, want_pitch - pitch
-        off = hypot(turn, tilt)
-        if off:
-            share, most = skill.turn_speed * dt / off, _EASING * dt
-            if tracking or most > 1.0:
-                most = 1.0
-            if share > most:
-                share = most
-            yaw += turn * share
-            pitch += tilt * share
-            off *= 1.0 - share
-        self.off_aim = off
-
-        taps, self._taps = self._taps, ()
+        if taps := self._taps:
+            self._taps = ()
         if self.flying:
             taps, walk_x, walk_y = (), 0.0, 0.0
         elif jump > 0.0:
             taps += (tags.JUMP,)
+        right, forward, yaw, pitch, off = self._turn_view(
+            controller.yaw, controller.pitch, x, y, z, off_yaw, off_pitch,
+            self._turn_speed * dt, most_share, walk_x, walk_y,
+        )  # fmt: skip
+        if not off >= 0.0:
+            raise CommandError(f"{self} was told to look or walk where numbers are not finite")
+        self.off_aim = off
+
         held = self.holding
         if tracking:
             if self.aiming and self.aim_input:
@@ -231,19 +262,4 @@ class Pilot(Component):
                     self._screened = self._is_screened()
                 if not self._screened:
                     held += (self.fire_input,)
-        angle = radians(yaw)
-        cosine, sine = cos(angle), sin(angle)
-        return Command(
-            (walk_x * cosine + walk_y * sine, walk_y * cosine - walk_x * sine),
-            yaw,
-            pitch,
-            None,
-            held,
-            taps,
-        )
-
-
-def _angles_to(feet: Vec3, eye_height: float, point: Triple) -> tuple[float, float]:
-    x, y = point[0] - feet[0], point[1] - feet[1]
-    rise = point[2] - feet[2] - eye_height
-    return degrees(atan2(-x, y)), degrees(atan2(rise, hypot(x, y)))
+        return (right, forward), yaw, pitch, held, taps

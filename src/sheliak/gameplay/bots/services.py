@@ -1,5 +1,6 @@
 """Services that keep a bot's blackboard up to date."""
 
+from functools import cached_property
 from math import dist, inf
 from typing import Annotated
 
@@ -24,27 +25,33 @@ class PickTarget(Service):
         pilot, board = agent.actor.get(Pilot), agent.blackboard
         if pilot.pawn is None:
             return
-        target, range_key = self.target, self.range
-        here, current, now = pilot.pawn.position, board[target], agent.clock.now
+        target, lead, range_key, loyalty = self._settings
+        here, current = pilot.pawn.position, board[target]
         best, least, in_sight = None, inf, False
         for known in pilot.senses.targets:
             if known.visible:
                 rank = dist(here, known.position)
                 if known.actor is current:
-                    rank *= self.loyalty
+                    rank *= loyalty
                 if rank < least or not in_sight:
                     best, least, in_sight = known, rank, True
             elif not in_sight:
                 # What hurts comes first, then what is near and recent.
-                rank = now - known.time
+                rank = agent.clock.now - known.time
                 if "damage" not in known.stimuli:
                     rank = 10.0 + dist(here, known.position) + 5.0 * rank
                 if rank < least:
                     best, least = known, rank
-        board[target] = best.actor if best is not None and in_sight else None
-        board[self.lead] = None if best is None else best.position
+        if (chosen := best.actor if best is not None and in_sight else None) is not current:
+            board[target] = chosen
+        board[lead] = None if best is None else best.position
         if range_key is not None:
             board[range_key] = None if best is None else dist(here, best.position)
+
+    @cached_property
+    def _settings(self) -> tuple[str, str, str | None, float]:
+        """Its fields in one read."""
+        return self.target, self.lead, self.range, self.loyalty
 
 
 class WatchSelf(Service):

@@ -16,6 +16,7 @@ _GLANCE = 0.1
 _RUN_UP = 2.2
 """From this near it runs straight on, since a pad may be a `NavObstacle` to those who pass."""
 _RUN_UP_GLANCES = 8
+_LEEWAY = 2.0
 
 
 class TakeLaunchPad(TreeTask):
@@ -62,7 +63,11 @@ class TakeLaunchPad(TreeTask):
             for actor in pilot.scene.actors.values()
             if (pad := actor.find(LaunchPad)) and dist(actor.position, here) <= self.within
         ]
-        trips = [walked(here, pad.actor.position) + walked(pad.landing, goal) for pad in pads]
-        if not trips or min(trips) >= walked(here, goal):
-            return None
-        return pads[trips.index(min(trips))]
+        best, shortest = None, walked(here, goal) if pads else 0.0
+        for pad in pads:
+            # No walk is shorter than a straight line, less what its ends move to reach the mesh.
+            if dist(here, pad.actor.position) + dist(pad.landing, goal) - _LEEWAY >= shortest:
+                continue
+            if (trip := walked(here, pad.actor.position) + walked(pad.landing, goal)) < shortest:
+                best, shortest = pad, trip
+        return best

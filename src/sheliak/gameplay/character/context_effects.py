@@ -1,6 +1,7 @@
 """Context effects: what an animation's event sounds and looks like depends on where it happens."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
@@ -39,9 +40,16 @@ class ContextEffectLibrary(Definition):
 
     def find(self, effect: str, contexts: Iterable[str]) -> ContextEffect | None:
         """Of the rows that match, the first with the most contexts."""
-        present, wanted = TagCounter(contexts).has_all, effect.lower()
-        rows = (r for r in self.effects if r.effect.lower() == wanted and present(r.contexts))
-        return max(rows, key=lambda row: len(row.contexts), default=None)
+        key = (effect.lower(), tuple(contexts))
+        if key not in self._found:
+            present = TagCounter(key[1]).has_all
+            rows = (r for r in self.effects if r.effect.lower() == key[0] and present(r.contexts))
+            self._found[key] = max(rows, key=lambda row: len(row.contexts), default=None)
+        return self._found[key]
+
+    @cached_property
+    def _found(self) -> dict[tuple[str, tuple[str, ...]], ContextEffect | None]:
+        return {}
 
 
 class ContextEffects(Component):

@@ -8,6 +8,7 @@ from pydantic import Field
 from sheliak.core import Component, Scene, TickStage
 from sheliak.motion.stride import cadence_at
 from sheliak.physics import Movement
+from sheliak.physics.kernels.layout import CROUCHED, GROUNDED, VX, VY
 
 from .context_effects import ContextEffects
 
@@ -48,16 +49,17 @@ class Footsteps(Component):
 
     def _stride(self) -> float:
         """Metres from one footfall to the next, as it is moving now."""
-        movement, yaw = self._movement, radians(self.actor.yaw)
-        x, y, _ = movement.velocity
-        speed = max(hypot(x, y), _SLOWEST)
-        return speed / (2.0 * cadence_at(speed, y * cos(yaw) - x * sin(yaw), movement.crouched))
+        row, yaw = self._movement._row, radians(self.actor.yaw)
+        x, y = row[VX], row[VY]
+        if (speed := hypot(x, y)) < _SLOWEST:
+            speed = _SLOWEST
+        return speed / (2.0 * cadence_at(speed, y * cos(yaw) - x * sin(yaw), row[CROUCHED] > 0.0))
 
     def _step(self) -> None:
         stride = self._stride()
         self._to_go = max(self._to_go + stride, stride / 2)
         self._steps += 1
-        if self._movement.grounded:
+        if self._movement._row[GROUNDED]:
             self._announce("Walk", self._effects.fire(WALK))
 
     def _land(self, speed: float) -> None:
@@ -81,6 +83,8 @@ class _Gaits:
 
     def _tick(self, dt: float) -> None:
         for walker in tuple(self.walkers):
-            walker._to_go -= walker._movement.speed * dt
-            if walker._to_go <= 0.0 and walker.attached:
+            # `Movement.speed`, written out: every pawn comes this way on every tick.
+            row = walker._movement._row
+            to_go = walker._to_go = walker._to_go - hypot(row[VX], row[VY]) * dt
+            if to_go <= 0.0 and walker.attached:
                 walker._step()

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from math import atan2, degrees, hypot
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -33,7 +34,7 @@ _Seconds = Annotated[float, Field(ge=0, le=3600)]
 _SKIN = 0.02
 """How far it keeps from what it touches."""
 _DOWN = (0.0, 0.0, -1.0)
-_HEADROOM = Vec3(z=0.3)
+_HEADROOM = 0.3
 """How far a platform may rise in a tick and still carry it."""
 _MOST_BOUNCES = 4
 _SOFTEST_BOUNCE = 1.5
@@ -118,7 +119,8 @@ class Projectile(Component):
         if not self.stuck:
             self._ride(tracer)
             self._fly(tracer, dt)
-            self._had_headroom = tracer.clear_line(actor.position + _HEADROOM, actor.position)
+            x, y, z = place = actor.position
+            self._had_headroom = tracer.clear_line((x, y, z + _HEADROOM), place)
         if self._bursts_at is not None and clock.tick >= clock.tick_at(self._bursts_at):
             self.burst()
         elif clock.now >= self._expires_at:
@@ -131,8 +133,8 @@ class Projectile(Component):
     def _ride(self, tracer: Tracer) -> None:
         """Get on top of a platform that has risen through it since the last tick."""
         if self._had_headroom:
-            above = self.actor.position + _HEADROOM
-            if hit := tracer.trace(above, _DOWN, _HEADROOM.z, pawns=False):
+            x, y, z = self.actor.position
+            if hit := tracer.trace((x, y, z + _HEADROOM), _DOWN, _HEADROOM, pawns=False):
                 self.actor.position = hit.position + Vec3(z=min(_SKIN, hit.distance))
 
     def _fly(self, tracer: Tracer, dt: float) -> None:
@@ -141,7 +143,7 @@ class Projectile(Component):
         fall = (0.0, 0.0, -self.gravity * dt / 2)
         self.velocity += fall
         for _ in range(_MOST_BOUNCES):
-            start, speed = actor.position, self.velocity.length
+            start, speed = actor.position, hypot(*self.velocity)
             if speed * dt < 1e-6:
                 break
             way = self.velocity * (1.0 / speed)
@@ -150,8 +152,9 @@ class Projectile(Component):
                 return
             if hit is None:
                 actor.position = start + self.velocity * dt
-                if way.x or way.y:
-                    actor.yaw = angles_of(way)[0] % 360.0
+                x, y, _ = way
+                if x or y:
+                    actor.yaw = degrees(atan2(-x, y)) % 360.0
                 break
             dt -= hit.distance / speed
             # It may be inside a pawn that walked into it: meet one at most in a tick.

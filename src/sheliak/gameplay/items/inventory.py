@@ -53,7 +53,7 @@ class Inventory(Component):
     def count(self, item: Item) -> int:
         return sum([stack.count for stack in self.items if stack.is_of(item)])
 
-    def by_id(self, item_id: int) -> ItemInstance | None:
+    def by_id(self, item_id: int | None) -> ItemInstance | None:
         for stack in self.items:
             if stack.id == item_id:
                 return stack

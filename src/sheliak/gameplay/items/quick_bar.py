@@ -34,7 +34,7 @@ class QuickBar(Component):
 
     @property
     def slots(self) -> list[ItemInstance | None]:
-        return [None if slot is None else self._inventory.by_id(slot) for slot in self.slot_ids]
+        return list(map(self._inventory.by_id, self.slot_ids))
 
     @property
     def item(self) -> ItemInstance | None:

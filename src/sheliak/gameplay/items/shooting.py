@@ -1,6 +1,7 @@
 """One shot of a ranged weapon: its pellets, what they hit, and the noise it makes."""
 
 from collections.abc import Callable
+from functools import partial
 from math import dist
 
 from sheliak.abilities import Activation
@@ -48,31 +49,33 @@ def shoot(use: Activation, item: ItemInstance, weapon: Weapon, time: float) -> N
     origin, aim = line_of_fire(pawn, tracer)
     cone = current_cone(pawn, item, weapon)
     heat = weapon.heat_after_shot(weapon.heat_after_rest(item.heat, time - item.used_at))
-    use.change(lambda: _spend_round(item, weapon, heat, time))
-    if use.authority:
+    use.change(partial(_spend_round, item, weapon, heat, time))
+    if scene.authority:
         scene.messages.send("Weapon.Fired", actor=pawn.id, item=item.definition.id)
     if watched:
         use.cue(weapon.cue, normal=aim)
     wounds: dict[Actor, list[Hit]] = {}
     impact = tags.LEVEL_IMPACT_CUE
-    directions = [weapon.scatter(aim, cone, random) for _ in range(weapon.pellets)]
+    found, reach = [], weapon.range
     with as_seen_by(pawn):
-        found = [tracer.trace(origin, way, weapon.range, ignore=pawn) for way in directions]
-    for direction, hit in zip(directions, found, strict=True):
+        for _ in range(weapon.pellets):
+            direction = weapon.scatter(aim, cone, random)
+            found.append((direction, tracer.trace(origin, direction, reach, ignore=pawn)))
+    for direction, hit in found:
         if hit is not None and hit.actor is not None:
             wounds.setdefault(hit.actor, []).append(hit)
         if watched:
-            end = origin + direction * weapon.range if hit is None else hit.position
+            end = origin + direction * reach if hit is None else hit.position
             use.cue(weapon.tracer_cue, position=end)
             if hit is not None and hit.actor is None and hit.part != CLIP:
                 use.cue(impact, position=end, normal=hit.normal)
                 impact = PELLET_IMPACT_CUE
-    if not use.authority:
+    if not scene.authority:
         return
     for victim, hits in wounds.items():
         _wound(use, item, weapon, victim, hits, aim)
-    if weapon.loudness:
-        scene.get(Perception).report_noise(pawn, pawn.position, weapon.loudness, weapon.cue)
+    if loudness := weapon.loudness:
+        scene.get(Perception).report_noise(pawn, pawn.position, loudness, weapon.cue)
 
 
 def _spend_round(

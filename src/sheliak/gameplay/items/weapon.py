@@ -91,11 +91,15 @@ class Weapon(Fragment):
 
     def heat_after_rest(self, heat: float, seconds: float) -> float:
         """What is left of the heat this long after the last shot."""
-        left = min(seconds - self.cooling_delay, _LONGEST_COOLING)
-        while left > 0.0 and heat > 0.0:
-            heat -= self.cooling(heat) * min(left, _COOLING_STEP)
-            left -= _COOLING_STEP
-        return max(heat, 0.0)
+        left = seconds - self.cooling_delay
+        if left > 0.0 and heat > 0.0:
+            left, cooling = min(left, _LONGEST_COOLING), self.cooling
+            steady = cooling[0][1] if len(cooling) == 1 else None
+            while left > 0.0 and heat > 0.0:
+                rate = cooling(heat) if steady is None else steady
+                heat -= rate * (left if left < _COOLING_STEP else _COOLING_STEP)
+                left -= _COOLING_STEP
+        return 0.0 if heat < 0.0 else heat
 
     def cone(
         self,
@@ -127,11 +131,12 @@ class Weapon(Fragment):
         right_x, right_y = y * scale, -x * scale
         ahead, aside, across, up = cos(angle), sin(angle), cos(around), sin(around)
         # Up is the cross product of right and the aim.
-        return Vec3(
+        way = (
             x * ahead + (right_x * across + right_y * z * up) * aside,
             y * ahead + (right_y * across - right_x * z * up) * aside,
             z * ahead + (right_x * y - right_y * x) * up * aside,
         )
+        return tuple.__new__(Vec3, way)
 
     def damage_per_second(self, distance: float) -> float:
         """About what it does to a body this far off, aimed true and half hot, with no reloads."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -220,7 +221,7 @@ class Map(Definition):
 
         Making them up bakes a navmesh, once, which tells its `progress`.
         """
-        starts, imported = self._with_turned(self.starts), self._imported
+        starts, imported = self._turned_starts, self._imported
         if imported is None:
             return starts
         if starts or imported.starts:
@@ -265,6 +266,10 @@ class Map(Definition):
             )
             for platform in self.platforms
         )
+
+    @cached_property
+    def _turned_starts(self) -> tuple[Start, ...]:
+        return self._with_turned(self.starts)
 
     def _with_turned(self, written: tuple[_Placed, ...]) -> tuple[_Placed, ...]:
         if self.symmetry is None:

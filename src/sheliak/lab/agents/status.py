@@ -27,7 +27,7 @@ class Status:
         self._pack = Struct(f"{layout.first_slot - layout.first_status}f").pack_into
         self._hurt = (-_HURT_SECONDS, 0, 0.0, 0.0)
         """When it was last hit, in which pawn, and the direction that the hit came from."""
-        self._cooldowns: dict[str, list[int]] = {}
+        self._cooldowns: dict[str, list[int]] | None = None
         """The columns of the buttons whose abilities each tag holds back."""
         self._grants: tuple[Grant, ...] = ()
         self._item: ItemInstance | None = None
@@ -46,7 +46,7 @@ class Status:
         if controller is None or not player.attached:
             return
         if (grants := system.grants) != self._grants:
-            self._grants, self._cooldowns = grants, {}
+            self._grants, self._cooldowns = grants, None
         body = None if pawn is None else pawn.find(Movement)
         values: list[float] = [0.0, 0.0] if body is None else [body.grounded, body.crouched]
 
@@ -66,7 +66,7 @@ class Status:
             most = abs(value) + half if whole is None else max(system.get(whole), abs(value))
             values.append(value / most if most else 0.0)
         for tag in layout.tags:
-            values.append(tag in system.tags)
+            values.append(system.tags.has(tag))
         if layout.slots:
             bar = None if pawn is None else pawn.find(QuickBar)
             values += self._rounds(bar)
@@ -79,7 +79,7 @@ class Status:
                 sensed[row, layout.held_columns[tag]] = 1.0
         for effect in system.effects:
             for tag in effect._tags_held:
-                for column in self._columns_of(tag):
+                for column in (self._cooldowns or self._list_cooldowns()).get(tag.lower(), ()):
                     share = effect.remaining / effect.duration if effect.duration else 0.0
                     # An endless cooldown's share is not a number.
                     sensed[row, column] = share if share < 1.0 else 1.0
@@ -107,13 +107,11 @@ class Status:
         loaded, spare = item.counters.count(tags.MAGAZINE), item.counters.count(tags.SPARE)
         return min(loaded / weapon.magazine, 1.0), min(spare / (weapon.most_spare or 1), 1.0)
 
-    def _columns_of(self, tag: str) -> list[int]:
-        if tag in self._cooldowns:
-            return self._cooldowns[tag]
-        key, columns = tag.lower(), self._layout.cooldown_columns
-        found = self._cooldowns[tag] = [
-            columns[grant.input.lower()]
-            for grant in self._grants
-            if grant._plan.cooldown_key == key and grant.input and grant.input.lower() in columns
-        ]
+    def _list_cooldowns(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        columns = self._layout.cooldown_columns
+        for grant in self._grants:
+            if grant.input and (column := columns.get(grant.input.lower())) is not None:
+                found.setdefault(grant._plan.cooldown_key, []).append(column)
+        self._cooldowns = found
         return found

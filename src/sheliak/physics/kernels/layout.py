@@ -13,6 +13,11 @@ LEVEL, PAWN = -1.0, -2.0
 # `faces` is the level. Its row 0 describes the grid, with the bounds in LOW and HIGH.
 CELL_SIZE, CELL_COUNTS = 0, 1
 # `cells[n]` to `cells[n + 1]` is the part of `cells` that lists the faces in cell n.
+# An entry's low bits are a face's row. Then, for each axis, come where its bounds end in the cell,
+# and how far from the cell's end they start. Each is in `ROUGH_STEPS`, under a guard bit.
+FACE_BITS, ROUGH_BITS, ROUGH_STEPS = 21, 7, 64
+FACE_MASK = (1 << FACE_BITS) - 1
+ROUGH_GUARDS = sum(ROUGH_STEPS << (FACE_BITS + field * ROUGH_BITS) for field in range(6))
 
 # `platforms` has their count in row 0, then a row each, then all their faces, unmoved.
 OFFSET, SHIFT, FIRST_FACE, END_FACE = 0, 3, 6, 7

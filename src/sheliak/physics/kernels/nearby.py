@@ -4,6 +4,7 @@ from sheliak.core import Triple
 from sheliak.core.kernels import subkernel
 
 from . import layout as at
+from .entries import may_touch, rough_box
 from .vectors import Floats, Ints, add, along, clamp, read, sub, write
 
 
@@ -16,14 +17,20 @@ def touches_box(rows: Floats, row: int, low: Triple, high: Triple) -> bool:
 
 
 @subkernel
+def in_cells(faces: Floats, point: Triple) -> Triple:
+    """A point in cells, from the grid's lowest corner."""
+    (x, y, z), size = sub(point, read(faces, 0, at.LOW)), faces[0, at.CELL_SIZE]
+    return x / size, y / size, z / size
+
+
+@subkernel
 def cell_of(faces: Floats, point: Triple) -> tuple[int, int, int]:
     """The grid's cell that is nearest to a point."""
-    inside, size = sub(point, read(faces, 0, at.LOW)), faces[0, at.CELL_SIZE]
-    counts = read(faces, 0, at.CELL_COUNTS)
+    inside, counts = in_cells(faces, point), read(faces, 0, at.CELL_COUNTS)
     return (
-        int(clamp(inside[0] / size, 0.0, counts[0] - 1.0)),
-        int(clamp(inside[1] / size, 0.0, counts[1] - 1.0)),
-        int(clamp(inside[2] / size, 0.0, counts[2] - 1.0)),
+        int(clamp(inside[0], 0.0, counts[0] - 1.0)),
+        int(clamp(inside[1], 0.0, counts[1] - 1.0)),
+        int(clamp(inside[2], 0.0, counts[2] - 1.0)),
     )
 
 
@@ -42,12 +49,18 @@ def gather(
     if touches_box(faces, 0, low, high):
         first, last = cell_of(faces, low), cell_of(faces, high)
         rows, layers = int(faces[0, at.CELL_COUNTS + 1]), int(faces[0, at.CELL_COUNTS + 2])
+        start_cells, end_cells = in_cells(faces, low), in_cells(faces, high)
         for x in range(first[0], last[0] + 1):
             for y in range(first[1], last[1] + 1):
                 for z in range(first[2], last[2] + 1):
                     cell = (x * rows + y) * layers + z
+                    if cells[cell] == cells[cell + 1]:
+                        continue
+                    box = rough_box(start_cells, end_cells, x, y, z)
                     for entry in range(cells[cell], cells[cell + 1]):
-                        face = cells[entry]
+                        if not may_touch(cells[entry], box):
+                            continue
+                        face = cells[entry] & at.FACE_MASK
                         if not touches_box(faces, face, low, high):
                             continue
                         # A face in several of these cells is taken only from the first.

@@ -9,6 +9,7 @@ from sheliak.core import Triple
 from sheliak.core.kernels import kernel, subkernel
 
 from . import layout as at
+from .entries import may_touch, rough_box
 from .nearby import cell_of, height_of
 from .vectors import UP, ZERO, Floats, Ints, along, clamp, cross, dot, length, read, scale, sub
 
@@ -62,9 +63,12 @@ def _to_cell_wall(size: float, cell: int, start: float, speed: float) -> float:
 @subkernel
 def _to_level(
     faces: Floats, cells: Ints, platforms: Floats, origin: Triple, direction: Triple, limit: float
-) -> tuple[float, Triple, int]:
-    """The distance, normal and material (or -1) of the first face along a ray."""
-    normal, material = ZERO, -1
+) -> tuple[float, Triple, int, int]:
+    """The distance, normal and material (or -1) of the first face along a ray.
+
+    Last comes its row in `faces`, or 0 if it has none there.
+    """
+    normal, material, found = ZERO, -1, 0
     for platform in range(1, int(platforms[0, 0]) + 1):
         own = sub(origin, read(platforms, platform, at.OFFSET))
         if _to_box(platforms, platform, own, direction, limit) < inf:
@@ -79,22 +83,28 @@ def _to_level(
     size, inside = faces[0, at.CELL_SIZE], sub(origin, read(faces, 0, at.LOW))
     counts = read(faces, 0, at.CELL_COUNTS)
     columns, rows, layers = int(counts[0]), int(counts[1]), int(counts[2])
+    source, pace = scale(inside, 1.0 / size), scale(direction, 1.0 / size)
     next_x = _to_cell_wall(size, x, inside[0], direction[0])
     next_y = _to_cell_wall(size, y, inside[1], direction[1])
     next_z = _to_cell_wall(size, z, inside[2], direction[2])
     while reached <= limit and 0 <= x < columns and 0 <= y < rows and 0 <= z < layers:
         cell = (x * rows + y) * layers + z
-        # Where the ray meets a face outside this cell, another cell lists that face.
-        leaves = next_x if next_x < next_y else next_y
-        leaves = (leaves if leaves < next_z else next_z) * (1.0 + _CELL_OVERLAP) + _CELL_OVERLAP
-        least = clamp(reached * (1.0 - _CELL_OVERLAP) - _CELL_OVERLAP, 0.0, inf)
-        most = leaves if leaves < limit else limit
-        for entry in range(cells[cell], cells[cell + 1]):
-            far = _to_face(faces, cells[entry], origin, direction, least, most)
-            if far < inf:
-                limit = most = far
-                normal = read(faces, cells[entry], at.NORMAL)
-                material = int(faces[cells[entry], at.MATERIAL])
+        if cells[cell] != cells[cell + 1]:
+            # Where the ray meets a face outside this cell, another cell lists that face.
+            leaves = next_x if next_x < next_y else next_y
+            leaves = (leaves if leaves < next_z else next_z) * (1.0 + _CELL_OVERLAP) + _CELL_OVERLAP
+            least = clamp(reached * (1.0 - _CELL_OVERLAP) - _CELL_OVERLAP, 0.0, inf)
+            most = leaves if leaves < limit else limit
+            a, b = along(source, pace, least), along(source, pace, most)
+            low = (min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2]))
+            high = (max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2]))
+            box = rough_box(low, high, x, y, z)
+            for entry in range(cells[cell], cells[cell + 1]):
+                if may_touch(cells[entry], box):
+                    face = cells[entry] & at.FACE_MASK
+                    far = _to_face(faces, face, origin, direction, least, most)
+                    if far < inf:
+                        limit, most, found = far, far, face
         if next_x <= next_y and next_x <= next_z:
             reached, x = next_x, x + (1 if direction[0] > 0.0 else -1)
             next_x += size / abs(direction[0])
@@ -104,7 +114,9 @@ def _to_level(
         else:
             reached, z = next_z, z + (1 if direction[2] > 0.0 else -1)
             next_z += size / abs(direction[2])
-    return limit, scale(normal, -1.0 if dot(normal, direction) > 0.0 else 1.0), material
+    if found:
+        normal, material = read(faces, found, at.NORMAL), int(faces[found, at.MATERIAL])
+    return limit, scale(normal, -1.0 if dot(normal, direction) > 0.0 else 1.0), material, found
 
 
 @subkernel
@@ -155,7 +167,7 @@ def trace_ray(
 ) -> tuple[int, int, float, float, float, float]:
     """What a ray hits first, its material or pawn, the distance and the normal."""
     origin, direction = (x, y, z), (dx, dy, dz)
-    limit, normal, which = _to_level(faces, cells, platforms, origin, direction, limit)
+    limit, normal, which, _ = _to_level(faces, cells, platforms, origin, direction, limit)
     kind = at.FACE if which >= 0 else at.NOTHING
     for pawn in range(len(pawns) if hit_pawns else 0):
         if pawn == ignored or not pawns[pawn, at.SOLID]:
@@ -184,10 +196,18 @@ def check_lines(
     faces: Floats, cells: Ints, platforms: Floats, lines: Floats, clear: NDArray[np.bool_]
 ) -> bool:
     """Mark each line that meets no face. Returns whether all were finite."""
+    wall = 0
     for line in range(len(lines)):
         start = read(lines, line, 0)
         way = sub(read(lines, line, 3), start)
         if not length(way) < inf:
             return False
-        clear[line] = _to_level(faces, cells, platforms, start, way, 1.0)[2] < 0
+        # Lines come in fans, so what stopped the last, or the rest of that wall, often stops this.
+        blocked = False
+        for face in range(max(wall - 1, 1), min(wall + 2, len(faces)) if wall else 0):
+            blocked |= _to_face(faces, face, start, way, _CELL_OVERLAP, 1.0 - _CELL_OVERLAP) < inf
+        if not blocked:
+            _, _, material, face = _to_level(faces, cells, platforms, start, way, 1.0)
+            blocked, wall = material >= 0, face or wall
+        clear[line] = not blocked
     return True
