@@ -133,6 +133,11 @@ def test_shared_assets_do_not_change_a_match(arena):
         ("arena", {"sees": {"bomb": {"of": "Bom"}}}, "sees.bomb.of: no Component"),
         ("arena", {"render_mode": "human"}, "'rgb_array' or None"),
         ("arena", {"actions": "box"}, "'discrete', 'continuous'"),
+        ("arena", {"map": 3}, "map is a map's name"),
+        ("arena", {"skill": 3}, "skill is a skill's name or a list"),
+        ("arena", {"content": [None]}, "content is a folder or a list"),
+        ("arena", {"overrides": 3}, "overrides is a text or a list"),
+        (None, {"content": None, "overrides": None}, "given by its name"),
     ],
 )
 def test_a_bad_option_is_refused_with_its_cause(experience, options, cause):

@@ -1,6 +1,6 @@
 """All that makes one environment differ from another. An environment pickles as this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from os import PathLike
@@ -68,15 +68,19 @@ class Options:
                 hint = did_you_mean(name, own + data)
                 raise SheliakError(f"an environment has no option {name!r}{hint}")
         values = {name: given[name] for name in own if name in given}
-        folders, overrides = values.get("content", ()), values.get("overrides", ())
-        folders = [folders] if isinstance(folders, str | PathLike) else folders
+        folders = _listed("content", values.get("content"), "a folder", (str, PathLike))
         # A worker may start in another folder.
         values["content"] = tuple(str(Path(folder).absolute()) for folder in folders)
-        values["overrides"] = (overrides,) if isinstance(overrides, str) else tuple(overrides)
+        values["overrides"] = _listed("overrides", values.get("overrides"), "a text", (str,))
+        _listed("skill", values.get("skill"), "a skill's name", (str,))
         changes = {name: given[name] for name in data if name in given}
         return cls(experience, changes=changes, **values)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.experience, str):
+            raise SheliakError(f"an experience is given by its name, not {self.experience!r:.80}")
+        if not isinstance(self.map, str | None):
+            raise SheliakError(f"map is a map's name, not {self.map!r:.80}")
         _check_count("agents", self.agents, 1, MAX_PLAYERS)
         _check_count("bots", self.bots, 0, MAX_PLAYERS)
         if (teams := self.teams) is not None:
@@ -129,6 +133,17 @@ def _reweighted(usual: Environment, given: Mapping[str, Any]) -> dict[str, Any]:
         else:
             raise SheliakError(f"there is no reward {name!r}: they are {', '.join(usual.rewards)}")
     return rewards
+
+
+def _listed(name: str, given: Any, what: str, kinds: tuple[type, ...]) -> tuple[Any, ...]:
+    """One value, several or None, as a tuple."""
+    if given is None:
+        return ()
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    values = tuple(given) if several else (given,)
+    if not all(isinstance(value, kinds) for value in values):
+        raise SheliakError(f"{name} is {what} or a list of them, not {given!r:.80}")
+    return values
 
 
 def _has(part: object, method: str) -> bool:

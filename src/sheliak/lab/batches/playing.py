@@ -4,6 +4,7 @@ import logging
 import sys
 import traceback
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +28,9 @@ _MOST_DEATHS = 20_000
 class Runner:
     """Answers a setup, and then each job. Both come as JSON."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_loaded: Callable[[], object] | None = None) -> None:
+        self._on_loaded = on_loaded
+        """Called once, as its first match is about to run."""
         self._setup: Setup | None = None
         self._library = lru_cache(maxsize=8)(self._load)
 
@@ -73,6 +76,10 @@ class Runner:
                 setup.experience, seed=job.seed, bots=job.bots, library=library, wait=False
             ) as match:
                 tally = _Tally(match, job.a_team)
+                if self._on_loaded is not None:
+                    match.run(0)
+                    self._on_loaded()
+                    self._on_loaded = None
                 match.run(LONGEST_SECONDS if setup.seconds is None else setup.seconds)
                 status: Status = "endless" if setup.seconds is None else "stopped"
                 status = "finished" if match.finished else status

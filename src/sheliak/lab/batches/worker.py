@@ -22,9 +22,11 @@ def main() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     gc.set_threshold(20_000)
+    from sheliak.core.pages import gather_pages
+
     from .playing import Runner
 
-    runner = Runner()
+    runner = Runner(on_loaded=gather_pages)
     while True:
         answer = runner.answer(waiting.get())
         sys.stdout.flush()
