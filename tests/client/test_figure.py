@@ -114,3 +114,19 @@ def test_a_montage_shows_its_prop_until_it_is_let_go(display):
         shown = [game.tick().character._held for _ in range(8)]
         assert weapon is not None
         assert shown[:3] == [star] * 3 and shown[-3:] == [weapon] * 3
+
+
+@offscreen
+def test_points_and_the_muzzle_are_where_panda3d_puts_them(display):
+    with watching(display) as game:
+        for _ in range(10):
+            figure = game.tick(Command(yaw=35.0))
+        stage, character = game.world.stage, figure.character
+        stage.set_view((1.0, -2.0, 3.0), 20.0, -25.0, 70.0)
+        seen = stage._camera.get_relative_point(stage._root, (0.5, 4.0, 1.0))
+        expected = stage._lens.get_projection_mat().xform_point_general(seen)
+        assert stage.project((0.5, 4.0, 1.0)) == pytest.approx(tuple(expected)[:2], abs=1e-5)
+        tip = (*game.assets.prop("shooter:props/rifle").sockets["muzzle"], 1.0)
+        local = (tip @ figure.animator.socket("weapon"))[:3].tolist()
+        muzzle = character._node.get_mat().xform_point(tuple(local))
+        assert character.muzzle == pytest.approx(tuple(muzzle), abs=1e-4)

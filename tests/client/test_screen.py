@@ -282,3 +282,68 @@ def test_closing_leaves_no_node_view_or_texture(display):
     screen.close()
     screen.update(0.1)
     assert census() == before
+
+
+def run(screen, frames, each=lambda: None):
+    for _ in range(frames):
+        each()
+        screen.update(1 / 60)
+
+
+@offscreen
+def test_a_row_follows_each_kind_of_change_while_its_list_never_rests(display):
+    rows = [{"age": 0.0, "name": 1, "inner": {"text": "a"}, "more": ["x"]}]
+    model = {"rows": rows, "title": "t"}
+    contents = [
+        Label(text="{item.name}"),
+        Label(text="{item.inner.text}"),
+        Label(text="{title}"),
+        List(items="item.more", row=Label(text="{item}")),
+    ]
+    fade = {"age": "item.age"}
+    lists = [List(items="rows", row=Panel(fade=fade, children=[one])) for one in contents]
+    screen = show(display, lists, model)
+    run(screen, 10, lambda: rows[0].update(age=rows[0]["age"] + 1))
+    assert screen.texts() == ["1", "a", "t", "x"]
+    rows[0]["name"], rows[0]["inner"]["text"], model["title"] = True, "b", "u"
+    rows[0]["more"].append("y")
+    run(screen, 1)
+    assert screen.texts() == ["yes", "b", "u", "x", "y"]
+    screen.close()
+
+
+@offscreen
+def test_a_widget_rests_while_its_age_changes_nothing_and_wakes_when_it_does(display):
+    model = {"age": 0.0, "a": 1, "b": 1}
+    faded = Label(text="hit", fade={"age": "age", "hold": 1.0, "fall": 0.1, "settle": 0.0})
+    screen = show(display, [Panel(children=[faded, Label(text="{a}"), Label(text="{b}")])], model)
+    updated = []
+    for index, view in enumerate(screen._roots[0].view.children):
+        view.update = lambda *given, i=index, f=view.update: (updated.append(i), f(*given))
+
+    def age():
+        model["age"] += 1 / 60
+
+    run(screen, 20, age)
+    updated.clear()
+    model["b"] = 2
+    run(screen, 1, age)
+    assert updated == [2] and screen.texts() == ["hit", "1", "2"]
+    run(screen, 80, age)
+    assert screen.texts() == ["1", "2"]
+    model["age"] = 0.0
+    run(screen, 1)
+    assert screen.texts() == ["hit", "1", "2"]
+    screen.close()
+
+
+@offscreen
+def test_a_button_in_a_marker_can_be_pressed_where_it_has_moved_to(display):
+    model = {"rows": []}
+    markers = Markers(items="rows", row=Button(text="Go", action="quit", anchor="centre"))
+    screen = show(display, [Panel(width="fill", height="fill", children=[markers])], model)
+    for x in (0.25, 0.75):
+        model["rows"] = [{"x": x, "y": 0.5}]
+        run(screen, 1)
+        assert [button.x for button in screen.buttons()] == [pytest.approx(640 * x, abs=1)]
+    screen.close()

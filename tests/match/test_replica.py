@@ -4,6 +4,8 @@ from sheliak import Command, Match
 from sheliak.core import InitState
 from sheliak.gameplay import Appearance, Health, Hero, Inventory
 from sheliak.match import HudModel, Replica, open_catalog
+from sheliak.match.frame_reader import FrameReader, _Outline
+from sheliak.match.frames import Frame, decode_frame
 from sheliak.net import Link
 from tests.support.matches import FIRE, STEADY, aim, catalog, face_off, hurt, open_match
 
@@ -146,3 +148,36 @@ def test_a_users_component_replicates_with_no_network_code(tmp_path):
         link.tick()
         assert not purses[1].attached
         replica.close()
+
+
+def test_a_reader_gives_the_same_frames_and_shares_the_actors_that_stay_the_same(duel):
+    match, _, link, ada, bob = duel
+    viewer, reader, frames = match.watch(ada), FrameReader(), []
+    for _ in range(12):
+        link.tick(aim(ada, bob, held=FIRE, move=(0, 1)))
+        data = viewer.encoded_frame()
+        frames.append(reader.read(data))
+        assert frames[-1] == decode_frame(data)
+    assert any(frame.cues and frame.events for frame in frames)
+    shared = [a is b for a, b in zip(frames[-2].actors, frames[-1].actors, strict=True)]
+    assert any(shared) and not all(shared)
+    assert _Outline.__struct_fields__ == Frame.__struct_fields__
+
+
+def test_what_the_hud_prefetches_is_what_it_would_be_asked_for(duel):
+    match, replica, link, ada, bob = duel
+    hud, asked = HudModel(replica), HudModel(replica)
+    paths = ["weapon.magazine", "attributes.Health", "team.mine.score", "cues.Cue.Weapon.Fire.age"]
+    for path in paths:
+        hud.get(path)
+    magazines = set()
+    for tick in range(12):
+        if tick == 5:
+            hurt(match, ada, 30)
+        link.tick(aim(ada, bob, held=FIRE))
+        for hud.blend in (0.0, 0.5):
+            values, asked.blend = {}, hud.blend
+            hud.prefetch(values)
+            assert values == {path: asked.get(path) for path in paths}
+        magazines.add(values["weapon.magazine"])
+    assert len(magazines) > 1 and values["attributes.Health"] < 100 and None not in values.values()

@@ -280,3 +280,16 @@ def test_ragdoll_limbs_run_along_y_and_hinge_within_their_limits():
         turn = bone.transform @ np.linalg.inv(bone.neutral @ parent.transform)
         assert_allclose(turn[[0, 3]], np.eye(4)[[0, 3]], atol=1e-6)
         assert abs(np.degrees(np.arctan2(turn[1, 2], turn[1, 1]))) < bone.limits[0][1]
+
+
+def test_the_skin_and_a_socket_can_be_written_to_a_renderers_arrays():
+    walker, twin = (Walker(hold="rifle", velocity=(0, 3, 0)) for _ in range(2))
+    skin, prop = np.zeros_like(twin.animator.skin), np.zeros((4, 4), np.float32)
+    walker.animator.write_to(skin, prop, "weapon")
+    for seconds in (0.0, 0.2):
+        walker.run(seconds)
+        assert_allclose(skin, twin.run(seconds).animator.skin)
+        assert_allclose(prop, twin.animator.socket("weapon"), atol=1e-6)
+    for wrong in (skin[1:], skin.astype(float), skin[::-1]):
+        with pytest.raises(SheliakError, match="float32"):
+            walker.animator.write_to(wrong, prop, "weapon")

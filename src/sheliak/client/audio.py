@@ -71,6 +71,7 @@ class Audio:
         """While time is skipped, `play` does nothing."""
         self._manager: Any = _open_device() if enabled else None
         self._recordings: list[_Recording] = []
+        self._by_identity: dict[int, _Recording] = {}
         self._lock = Lock()
         self._voices: list[_Voice] = []
         self._listener: Triple = (0.0, 0.0, 0.0)
@@ -163,6 +164,7 @@ class Audio:
         with self._lock:
             gone = [kept for kept in self._recordings if everything or kept.sound() is None]
             self._recordings = [kept for kept in self._recordings if kept not in gone]
+            self._by_identity = {id(kept.sound()): kept for kept in self._recordings}
         for recording in gone:
             for file in recording.files:
                 self._manager.uncache_sound(file)
@@ -209,6 +211,8 @@ class Audio:
 
     def _make_room(self, recording: _Recording, audibility: float) -> bool:
         """At a limit the faintest voice gives way, unless the new one would be fainter still."""
+        if len(self._voices) < MAX_VOICES_PER_SOUND:
+            return True
         rivals = [voice for voice in self._voices if voice.recording is recording]
         if len(rivals) < MAX_VOICES_PER_SOUND:
             if len(self._voices) < MAX_VOICES:
@@ -234,13 +238,13 @@ class Audio:
 
     def _recording(self, sound: Sound) -> _Recording:
         # By identity, since comparing definitions walks all of them.
-        for known in self._recordings:
-            if known.sound() is sound:
-                return known
+        if (known := self._by_identity.get(id(sound))) is not None and known.sound() is sound:
+            return known
         takes = [_wav(sound, variation) for variation in range(sound.variations)]
         recording = _Recording(weakref.ref(sound), takes)
         with self._lock:
             self._recordings = [*self._recordings, recording]
+            self._by_identity[id(sound)] = recording
         return recording
 
     def _next_take(self, recording: _Recording) -> Any:

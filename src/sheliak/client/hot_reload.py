@@ -84,9 +84,10 @@ class HotReload:
         except Exception as error:
             self._cancel()
             self.refuse(error)
-        self._shown_for -= dt
-        if self._shown_for <= 0:
-            self.notices.say("done")
+        if self._shown_for > 0:
+            self._shown_for -= dt
+            if self._shown_for <= 0:
+                self.notices.say("done")
         self.notices.update(dt)
 
     def refuse(self, error: Exception) -> None:

@@ -43,7 +43,8 @@ class ModelView:
     def follow(self, position: Vec3, yaw: float, team_colour: Triple) -> None:
         model = self._model
         prop_id = model.shown_prop or (model.prop.id if model.prop else "")
-        state = (prop_id if model.visible else "", position, yaw, model.tint, team_colour)
+        colour = model.tint or model.colour or team_colour
+        state = (prop_id if model.visible else "", position, yaw, colour)
         if state == self._last:
             self.moving = position != model.actor.position or yaw != model.actor.yaw
             return
@@ -57,7 +58,7 @@ class ModelView:
             self._base.place(position, yaw)
         for part in (self._prop, self._base):
             if part is not None:
-                part.set_team_colour(model.tint or model.colour or team_colour)
+                part.set_team_colour(colour)
 
     def animate(self, dt: float) -> None:
         model = self._model

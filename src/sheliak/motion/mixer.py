@@ -68,11 +68,8 @@ class Mixer:
         self._unknown: set[object] = set()
         air = [rig.clips[name] for name in _AIR_CLIPS]
         self._parts = np.array([(*self._place(clip), 0, 1, 0, 0) for clip in air], np.float64)
-
-    @property
-    def arrays(self) -> tuple[Floats, ...]:
+        self.arrays = (self._row, self._rows, self._parts, self._upper)
         """What `mix` works on. `show` may replace them."""
-        return self._row, self._rows, self._parts, self._upper
 
     def show(self, montages: Sequence[tuple[Montage, float]], dt: float) -> int:
         """Fade these montages in, and any others out. Gives how many show."""
@@ -84,6 +81,7 @@ class Mixer:
         for part, layer in enumerate(self._layers, _AIR):
             share = min(layer.time / layer.montage.seconds, 1.0)
             self._parts[part] = (*layer.columns, share, smoothstep(layer.fade))
+        self.arrays = (self._row, self._rows, self._parts, self._upper)
         return len(self._layers)
 
     def _fade(self, montages: Sequence[tuple[Montage, float]], dt: float) -> None:

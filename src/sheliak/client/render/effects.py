@@ -105,14 +105,15 @@ class Effects:
         """Gives the few lights to the flashes nearest the camera."""
         if not self._flashes:
             return
-        self._lights[:] = 0
         self._flashes = [flash for flash in self._flashes if now < flash.born + flash.seconds]
         lit = [flash for flash in self._flashes if flash.born <= now]
-        lit.sort(key=lambda flash: dist(flash.place[:3], eye))
-        for index, flash in enumerate(lit[: len(self._lights) // 2]):
-            strength = 2.2 * (1 - (now - flash.born) / flash.seconds)
-            self._lights[2 * index] = flash.place
-            self._lights[2 * index + 1, :3] = [channel * strength for channel in flash.colour]
+        if len(lit) > 1:
+            lit.sort(key=lambda flash: dist(flash.place[:3], eye))
+        numbers: list[float] = []
+        for flash in lit[: len(self._lights) // 2]:
+            strength, (r, g, b) = 2.2 * (1 - (now - flash.born) / flash.seconds), flash.colour
+            numbers += (*flash.place, r * strength, g * strength, b * strength, 0.0)
+        self._lights.flat = numbers + [0.0] * (self._lights.size - len(numbers))
 
     def close(self) -> None:
         self._node.remove_node()
