@@ -14,7 +14,7 @@ from ..frames import EVERYONE, Audiences, Event, encode
 from .bounds import squeeze
 from .capture import NOTHING_PUBLIC, Public, capture_public
 from .integers import load_coder, pack
-from .motion import write_motion
+from .motion import load_writer, write_motion
 from .news import Items, joined, write_items
 from .patches import diff_records
 from .phrases import Phrasebook
@@ -48,6 +48,7 @@ class Broadcast:
 
     def __init__(self, game: Game) -> None:
         load_coder()
+        load_writer()
         self.scene = game.scene
         self.latest = NOTHING_PUBLIC
         self.feeds: list[Feed] = []
@@ -118,7 +119,7 @@ class Broadcast:
     def _write(self, baseline: Public, captures: int, steady: bool) -> tuple[Any, ...]:
         latest, tick_rate = self.latest, self.scene.clock.tick_rate
         motion = write_motion(baseline.motion, latest.motion, tick_rate)
-        thrifty = steady and motion[0] >= _CROWD and captures > _FEWEST_REPEATS + 1
+        thrifty = steady and int(motion[0]) >= _CROWD and captures > _FEWEST_REPEATS + 1
         brief = thrifty and latest.number % _FULL_EVERY != 0
         chosen = self._choose_news(_FEWEST_REPEATS if brief else captures, thrifty=thrifty)
         numbers, extras = [-len(chosen) if brief else len(chosen)], []

@@ -22,10 +22,8 @@ def load_coder() -> ModuleType:
 
 def pack(values: Integers) -> bytes:
     """Values must lie within `LARGEST` of zero."""
-    folded = np.empty(1 + len(values), np.int64)
-    folded[0], folded[1:] = len(values), ((values << 1) ^ (values >> 63)) & 0xFFFFFFFF
-    out = np.empty(8 * len(folded) + 8, np.uint8)
-    return out[: load_coder().write_numbers(folded, out)].tobytes()
+    out = np.empty(8 * len(values) + 16, np.uint8)
+    return out[: load_coder().write_numbers(values, out)].tobytes()
 
 
 def unpack(data: bytes) -> Integers:

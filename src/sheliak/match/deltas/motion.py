@@ -1,5 +1,7 @@
 """Every actor's place, view and velocity as one table of whole numbers, and its differences."""
 
+from functools import cache
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -30,16 +32,20 @@ def measure(tick: int, ids: list[int], values: list[float]) -> Motion:
     return Motion(tick, ids, np.rint(scaled).clip(-MOST_STEPS, MOST_STEPS).astype(np.int64))
 
 
+@cache
+def load_writer() -> ModuleType:
+    """Call it while loading: a machine's first use compiles it."""
+    from . import motion_changes
+
+    return motion_changes
+
+
 def write_motion(old: Motion, new: Motion, tick_rate: int) -> Integers:
     """How many rows changed, the gaps between those, then their changes column by column."""
-    before = _aligned(old, new.ids)
-    moved = (new.rows != before).any(axis=1).nonzero()[0]
-    before, after = before[moved], new.rows[moved]
-    changes = after - before
-    changes[:, _PLACE] -= _travel(before, after, new.tick - old.tick, tick_rate)
-    gaps = moved.copy()
-    gaps[1:] -= moved[:-1] + 1
-    return np.concatenate(([len(moved)], gaps, changes.T.ravel()))
+    numbers: Integers = load_writer().write_changes(
+        _aligned(old, new.ids), new.rows, _VELOCITY.start, *_weights(new.tick - old.tick), tick_rate
+    )
+    return numbers
 
 
 def read_motion(
@@ -75,9 +81,13 @@ def _aligned(old: Motion, ids: list[int]) -> Integers:
 
 def _travel(before: Integers, after: Integers, ticks: int, tick_rate: int) -> Integers:
     """How far their velocities say that they went, so that only the error need be sent."""
-    if not 0 < ticks <= _LONGEST_GUESS:
-        ticks = 0
-    # A tick moves a pawn at the velocity that it ends with, so the later one weighs more.
-    twice = before[:, _VELOCITY] * max(ticks - 1, 0) + after[:, _VELOCITY] * (ticks + (ticks > 0))
-    travel: Integers = (twice * (CM_A_SECOND * PER_METRE // 100) + tick_rate) // (2 * tick_rate)
+    early, late = _weights(ticks)
+    twice = before[:, _VELOCITY] * early + after[:, _VELOCITY] * late
+    travel: Integers = (twice + tick_rate) // (2 * tick_rate)
     return travel
+
+
+def _weights(ticks: int) -> tuple[int, int]:
+    """A tick moves a pawn at the velocity that it ends with, so the later one weighs more."""
+    scale = CM_A_SECOND * PER_METRE // 100
+    return ((ticks - 1) * scale, (ticks + 1) * scale) if 0 < ticks <= _LONGEST_GUESS else (0, 0)

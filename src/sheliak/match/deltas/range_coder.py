@@ -91,8 +91,12 @@ def _shift_in(data: _Bytes, at: int, code: int, span: int) -> tuple[int, int, in
 
 
 @kernel("i8(i8[::1], u1[::1])")
-def write_numbers(folded: _Integers, out: _Bytes) -> int:
-    """Each has at most 32 bits, and `out` 8 bytes for each. Returns how many bytes it took."""
+def write_numbers(values: _Integers, out: _Bytes) -> int:
+    """`out` has 8 bytes for each, and 16 more. Returns how many bytes they took."""
+    folded = np.empty(1 + len(values), np.int64)
+    folded[0] = len(values)
+    for index, value in enumerate(values):
+        folded[1 + index] = ((value << 1) ^ (value >> 63)) & 0xFFFFFFFF
     weights, size, low, span = _first_weights(), 0, 0, _WHOLE
     for index in range(len(folded)):
         number, context = folded[index], _context(folded, index)
@@ -114,7 +118,7 @@ def write_numbers(folded: _Integers, out: _Bytes) -> int:
 
 @kernel("i8[::1](u1[::1], i8)")
 def read_numbers(data: _Bytes, most: int) -> _Integers:
-    """Empty if the bytes are not what `write_numbers` makes of up to so many."""
+    """Their count, then each with its sign as its lowest bit. Empty if damaged, or too many."""
     weights, folded = _first_weights(), np.empty(1, np.int64)
     at, code, span = _shift_in(data, 0, 0, 1)
     at, code, _ = _shift_in(data, at, code, _NARROW - 1)
