@@ -164,7 +164,7 @@ class Animator:
         _INPUT.pack_into(self._given, 0, *motion, grounded, crouched, aiming, *wish, *over)
         self._locomotion.update("crouched" if crouched else self._stance)
         joints = self.joints = np.empty(self._skin.shape)
-        arrays = (*self._arrays, self._skin, self._prop, *self._mixer.arrays, joints)
+        arrays: Any = (*self._arrays, self._skin, self._prop, *self._mixer.arrays, joints)
         self.footfalls = _FOOTFALLS[self._pose_body(*arrays)]
         if self._tail:
             self._tail.advance(dt, velocity, turned)

@@ -113,7 +113,7 @@ class Effects:
         for flash in lit[: len(self._lights) // 2]:
             strength, (r, g, b) = 2.2 * (1 - (now - flash.born) / flash.seconds), flash.colour
             numbers += (*flash.place, r * strength, g * strength, b * strength, 0.0)
-        self._lights.flat = numbers + [0.0] * (self._lights.size - len(numbers))
+        self._lights.flat[:] = numbers + [0.0] * (self._lights.size - len(numbers))
 
     def close(self) -> None:
         self._node.remove_node()
