@@ -47,7 +47,8 @@ class Watched(App):
 
     def describe(self):
         session = self.session
-        if session is None or self.loading is not None:
+        # The menu's buttons move while its list of games fills.
+        if session is None or self.loading is not None or self.menu.values["listings_loading"]:
             return {"screen": "loading"}
         state = {
             "screen": session.match.experience_id.rpartition("/")[2],
