@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .components import Component
 from .errors import SheliakError
@@ -67,12 +67,13 @@ class Actor:
 
     def find(self, kind: type[_T]) -> _T | None:
         """Its first component of this class, or None."""
-        try:
-            return self._found[kind]  # type: ignore[no-any-return]
-        except KeyError:
-            found = next((c for c in self.components.values() if isinstance(c, kind)), None)
-            self._found[kind] = found
-            return cast(_T | None, found)
+        if kind not in self._found:
+            self._found[kind] = None
+            for component in self.components.values():
+                if isinstance(component, kind):
+                    self._found[kind] = component
+                    break
+        return self._found[kind]  # type: ignore[no-any-return]
 
     def get(self, kind: type[_T]) -> _T:
         found: _T | None = self._found.get(kind)

@@ -70,7 +70,7 @@ class Component:
         self.attached = False
         self._tick_entry: TickEntry | None = None
         for name in self._mutable_defaults:
-            setattr(self, name, deepcopy(getattr(self, name)))
+            setattr(self, name, _own_copy(getattr(self, name)))
         for name, value in settings.items():
             if name not in self.setting_names:
                 hint = did_you_mean(name, self.setting_names)
@@ -140,6 +140,16 @@ class Component:
         finally:
             self.handles.close()
             self._tick_entry = None
+
+
+def _own_copy(value: Any) -> Any:
+    """`deepcopy`, but quick for plain data."""
+    kind = type(value)
+    if kind is dict:
+        return {key: _own_copy(item) for key, item in value.items()}
+    if kind is tuple or kind is list:
+        return kind(map(_own_copy, value))
+    return value if kind in (str, float, int, bool) else deepcopy(value)
 
 
 def _is_mutable(value: object) -> bool:
