@@ -335,6 +335,10 @@ def test_a_still_match_costs_few_bytes_and_loss_is_measured(yard):
     line.loss = 0.3
     run(match, broadcast, [line], 200)
     assert 0.12 < line.receiver.loss < 0.4
+    for loss, ticks in ((1.0, 100), (0.0, 60)):
+        line.loss = loss
+        run(match, broadcast, [line], ticks)
+    assert line.receiver.loss < 0.2
 
 
 @pytest.mark.parametrize("ack", [b"", b"\1" * 5, b"\0" * 200, b"\x09\0\0\0"])

@@ -151,6 +151,9 @@ class FrameReceiver:
             known, frame = read_delta(delta, self._known, self._newest)
         except MissedNews:
             return None
+        if delta.number > self._newest + _LAGGING:
+            # A stall or an outage that is over says nothing of the line as it is now.
+            self._recent.clear()
         if delta.back:
             self._recent.append(delta.number)
         self._newest = delta.number
