@@ -20,7 +20,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import mean, median, quantiles
-from time import perf_counter, thread_time
+from time import perf_counter, sleep, thread_time
 from typing import Any
 
 from sheliak.client.app import App
@@ -94,6 +94,7 @@ def fight(display: Display, seed: int) -> Iterator[App]:
             while app.session is None:
                 app.loading.feed.load_more(1.0)
                 app.step(0.0)
+                sleep(0.05)  # Or this loop would starve the loader's thread.
             for frame in range(WARM_UP_SECONDS * FRAME_RATE):
                 prepare(display, app, frame)
                 app.step(1 / FRAME_RATE)
