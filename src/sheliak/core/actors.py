@@ -49,6 +49,7 @@ class Actor:
         self.components: dict[str, Component] = {}
         self.init = InitChain(self)
         self._found: dict[type, Any] = {}
+        self._replicated: dict[bool, list[tuple[str, Component, list[str]]]] = {}
 
     def __repr__(self) -> str:
         return f"{self.template or self.kind}#{self.id}"
@@ -104,6 +105,7 @@ class Actor:
             log.exception("%s failed as it was removed", component)
         self.components.pop(component.name, None)
         self._found.clear()
+        self._replicated.clear()
         if not self.destroyed:
             self.init.retry()
 
@@ -116,12 +118,23 @@ class Actor:
         self.destroy()
         self._dismantle()
 
+    def _replicated_for(self, owner: bool) -> list[tuple[str, Component, list[str]]]:
+        """The components that have fields for its owner, or for others, with those fields."""
+        if (found := self._replicated.get(owner)) is None:
+            found = self._replicated[owner] = []
+            for name, component in self.components.items():
+                listed = component.replicated_fields.items()
+                if fields := [field for field, owner_only in listed if owner or not owner_only]:
+                    found.append((name, component, fields))
+        return found
+
     def _insert(self, component: Component) -> None:
         if component.name in self.components:
             raise SheliakError(f"{self} already has a {component.name} component")
         component.actor, component.scene = self, self.scene
         self.components[component.name] = component
         self._found.clear()
+        self._replicated.clear()
         if self.scene.injector.inserted.listeners:
             self.scene.injector.inserted.emit(component)
 

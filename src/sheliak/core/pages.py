@@ -1,7 +1,7 @@
 """Moves a process's heap onto huge pages, where Linux offers them.
 
 A tick touches objects on thousands of small pages, more than the processor keeps the addresses of.
-This changes the whole process, so commands call it and the library does not.
+This changes the whole process, so commands and windows call it, and a `Match` does not.
 """
 
 import ctypes

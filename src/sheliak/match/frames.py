@@ -65,16 +65,11 @@ decode_frame = msgspec.msgpack.Decoder(Frame).decode
 def state_of(actor: Actor, *, owner: bool) -> ActorState:
     """An actor as its owner sees it, or as others do. It shares values with the live actor."""
     components = {}
-    for name, component in actor.components.items():
-        fields = component.replicated_fields
-        if fields and (
-            values := {
-                field: getattr(component, field)
-                for field, owner_only in fields.items()
-                if owner or not owner_only
-            }
-        ):
-            components[name] = values
+    for name, component, fields in actor._replicated_for(owner):
+        values = {}
+        for field in fields:
+            values[field] = getattr(component, field)
+        components[name] = values
     return ActorState(
         actor.id,
         actor.kind,

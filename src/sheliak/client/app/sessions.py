@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sheliak.content import Catalog, Listing
 from sheliak.core import SheliakError
+from sheliak.core.pages import gather_pages
 from sheliak.motion import Rig
 from sheliak.net.transport import ServerAddress
 
@@ -169,6 +170,8 @@ class Sessions:
         self.overlays.indicator.begin(visit)
         self.overlays.lay_over(session, front_end=not self.in_match)
         self.router.serve(session)
+        if self.in_match:
+            gather_pages()
         if visit is None:
             self._shown_launch = self._loading_launch
         elif visit.host is None and visit.address is not None:
