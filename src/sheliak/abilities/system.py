@@ -221,14 +221,20 @@ class AbilitySystem:
 
     def find_grant(self, which: Ability | type[Ability] | str) -> Grant | None:
         """The first grant of a definition, of a class, or with an id or a tag."""
-        for grant in self._abilities.grants.values():
-            if isinstance(which, str):
-                found = grant.name == which or which.lower() in grant._plan.keys
-            elif isinstance(which, type):
-                found = which in type(grant._plan.ability).__mro__
-            else:
-                found = grant.ability is which or grant.ability == which
-            if found:
+        grants = self._abilities.grants.values()
+        if isinstance(which, str):
+            key = which.lower()
+            for grant in grants:
+                if grant._plan.label == which or key in grant._plan.keys:
+                    return grant
+            return None
+        for grant in grants:
+            ability = grant._plan.ability
+            if isinstance(which, type):
+                # Quicker than `isinstance`, which pydantic's metaclass answers in Python.
+                if which in type(ability).__mro__:
+                    return grant
+            elif ability is which or ability == which:
                 return grant
         return None
 
@@ -342,6 +348,8 @@ class AbilitySystem:
         )
 
     def _cooldown(self, which: AbilityLike) -> ActiveEffect | None:
+        if not self._effects.active:
+            return None
         if isinstance(which, str) and self.tags.has(which, exact=True):
             key = which.lower()
         elif isinstance(which, Grant):

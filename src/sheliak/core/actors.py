@@ -68,13 +68,15 @@ class Actor:
 
     def find(self, kind: type[_T]) -> _T | None:
         """Its first component of this class, or None."""
-        if kind not in self._found:
+        try:
+            return self._found[kind]  # type: ignore[no-any-return]
+        except KeyError:
             self._found[kind] = None
-            for component in self.components.values():
-                if isinstance(component, kind):
-                    self._found[kind] = component
-                    break
-        return self._found[kind]  # type: ignore[no-any-return]
+        for component in self.components.values():
+            if isinstance(component, kind):
+                self._found[kind] = component
+                return component
+        return None
 
     def get(self, kind: type[_T]) -> _T:
         found: _T | None = self._found.get(kind)
