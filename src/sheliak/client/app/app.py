@@ -1,7 +1,6 @@
 """The window's loop, and what its buttons do."""
 
 import logging
-import time
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +23,7 @@ from ..menu import FRONT_END, Menu
 from ..online.host import Host
 from ..online.visit import Visit
 from ..overlays import BACK_KEYS, Overlays
+from ..pacing import run_frames
 from ..preferences import Preferences
 from ..render import Display
 from ..router import Router
@@ -170,13 +170,12 @@ class App:
         self._display.render_frame()
 
     def run(self) -> None:
-        last = time.perf_counter()
-        while self.running:
-            now = time.perf_counter()
-            self.step(min(now - last, _LONGEST_FRAME))
-            last = now
-            shortest = _SHORTEST_LOADING_FRAME if self.loading_screen else _SHORTEST_FRAME
-            time.sleep(max(0.0, shortest - (time.perf_counter() - now)))
+        run_frames(
+            lambda: self.running,
+            self.step,
+            lambda: _SHORTEST_LOADING_FRAME if self.loading_screen else _SHORTEST_FRAME,
+            _LONGEST_FRAME,
+        )
 
     def _play(self, session: Session, dt: float) -> None:
         values, sessions = self.menu.values, self.sessions

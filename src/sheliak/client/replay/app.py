@@ -1,7 +1,6 @@
 """The replay window's loop, and its keys and mouse."""
 
 import logging
-import time
 from contextlib import suppress
 
 from sheliak.content import Catalog
@@ -13,6 +12,7 @@ from ..audio import Audio
 from ..button_events import listen_to_buttons
 from ..loading_screen import LoadingScreen
 from ..menu import Menu
+from ..pacing import run_frames
 from ..render import Display
 from ..settings import Settings, SettingsFile
 from ..window import open_window
@@ -113,13 +113,12 @@ class ReplayApp:
         self._display.render_frame()
 
     def run(self) -> None:
-        last = time.perf_counter()
-        while self.running:
-            now = time.perf_counter()
-            self.step(min(now - last, _LONGEST_FRAME))
-            last = now
-            shortest = _SHORTEST_FRAME if self.loaded else _SHORTEST_LOADING_FRAME
-            time.sleep(max(0.0, shortest - (time.perf_counter() - now)))
+        run_frames(
+            lambda: self.running,
+            self.step,
+            lambda: _SHORTEST_FRAME if self.loaded else _SHORTEST_LOADING_FRAME,
+            _LONGEST_FRAME,
+        )
 
     @property
     def _shifted(self) -> bool:

@@ -1,6 +1,5 @@
 """The viewer's keys, its text and its loop."""
 
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from sheliak.motion.matching import Database
 from sheliak.motion.report.coverage import travels
 
 from ..devices import Devices
+from ..pacing import run_frames
 from ..render import Display, has_display, open_display
 from ..ui import Screen
 from .driver import Driver
@@ -61,12 +61,7 @@ class Viewer:
             self._take(driver)
 
     def run(self) -> None:
-        last = time.perf_counter()
-        while self.running:
-            now = time.perf_counter()
-            self.step(min(now - last, _LONGEST_FRAME))
-            last = now
-            time.sleep(max(0.0, _SHORTEST_FRAME - (time.perf_counter() - now)))
+        run_frames(lambda: self.running, self.step, lambda: _SHORTEST_FRAME, _LONGEST_FRAME)
 
     def step(self, dt: float) -> None:
         self._devices.poll()
