@@ -6,9 +6,9 @@ from tests.support import window
 
 
 class Watched(window.Watched):
-    def __init__(self, display, *arguments):
+    def __init__(self, display, *arguments, **options):
         window.display, window.progress, window.events = display, [], []
-        super().__init__(display, *arguments)
+        super().__init__(display, *arguments, **options)
 
     def describe(self):
         state = super().describe()
